@@ -1,0 +1,8 @@
+"""Information-theoretic features for DNA, RNA and protein sequences, as scikit-learn estimators."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+# The public names are listed in __init__.pyi and load on first use, so `--help` needs no scikit-learn.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

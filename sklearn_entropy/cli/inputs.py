@@ -1,0 +1,95 @@
+"""The input files of a command, as a stream of batches."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from itertools import chain
+from typing import NamedTuple, Self, TypeVar
+
+from joblib import effective_n_jobs
+from tqdm import tqdm
+
+from ..encoding.containers import SequenceError
+from ..encoding.encoder import choose_alphabet
+from ..io.reading import Source, check_sources, stream
+from ..io.records import BATCH_LETTERS, RECORD_OVERHEAD, Records
+from ..io.tables import TableOptions
+
+__all__ = ["Inputs", "TableOptions", "in_order", "naming_records", "settle_stream"]
+
+Result = TypeVar("Result")
+
+
+class Inputs(NamedTuple):
+    sources: list[Source]
+    options: TableOptions
+
+    @classmethod
+    def parse(cls, arguments: list[str], options: TableOptions, *outputs: str | None) -> Self:
+        """Read ``FILE`` and ``LABEL=FILE`` arguments, and make sure that no output would replace one."""
+        sources = [_source(argument) for argument in arguments]
+        check_sources(sources, options)
+        for output in outputs:
+            if output and os.path.isfile(output) and any(p != "-" and os.path.samefile(p, output) for p, _ in sources):
+                raise ValueError(f"{output} is an input too. Write to another file.")
+        return cls(sources, options)
+
+    def batches(self, letters: int = BATCH_LETTERS) -> Iterator[Records]:
+        for source in self.sources:
+            yield from stream(source, self.options, letters)
+
+
+def _source(argument: str) -> Source:
+    label, equals, path = argument.partition("=")
+    if not equals or not label or os.path.exists(argument):
+        return Source(argument)
+    return Source(os.path.expanduser(path), label)
+
+
+def settle_stream(batches: Iterator[Records], alphabet: str) -> tuple[str, Iterator[Records]]:
+    """Resolve "auto" from the first batch's worth of records, and return the whole stream again."""
+    head: deque[Records] = deque()
+    size = 0
+    while size < BATCH_LETTERS and (records := next(batches, None)):
+        head.append(records)
+        size += sum(map(len, records.sequences)) + RECORD_OVERHEAD * len(records.ids)
+    settled = choose_alphabet([sequence for records in head for sequence in records.sequences], alphabet)
+    return settled.name, chain((head.popleft() for _ in range(len(head))), batches)
+
+
+@contextmanager
+def naming_records(*batches: Records) -> Iterator[None]:
+    """Report a faulty sequence by its file and id, since its row in a batch means nothing to the user."""
+    try:
+        yield
+    except SequenceError as error:
+        path, name = [(records.path, name) for records in batches for name in records.ids][error.row]
+        raise ValueError(f"{path}: record {name} {error.problem}") from error
+
+
+def in_order(function: Callable[[Records], Result], batches: Iterable[Records], jobs: int) -> Iterator[Result]:
+    """Map over batches on threads while the caller reads and writes, and show progress on a terminal.
+
+    joblib would keep dispatching while a slow reader of our output lets results pile up.
+    """
+
+    def work(records: Records) -> tuple[int, Result]:
+        with naming_records(records):
+            return len(records.ids), function(records)
+
+    def finish() -> Result:
+        n_records, result = pending.popleft().result()
+        progress.update(n_records)
+        return result
+
+    workers = effective_n_jobs(jobs)
+    pending: deque[Future[tuple[int, Result]]] = deque()
+    with ThreadPoolExecutor(workers) as pool, tqdm(unit=" records", disable=None, leave=False) as progress:
+        for records in batches:
+            pending.append(pool.submit(work, records))
+            if len(pending) > workers:
+                yield finish()
+        while pending:
+            yield finish()

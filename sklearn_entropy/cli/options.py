@@ -1,0 +1,38 @@
+"""Options that several subcommands take."""
+
+from enum import StrEnum
+from typing import Annotated
+
+from typer import Argument, Option
+
+
+class Alphabet(StrEnum):
+    auto = "auto"
+    dna = "dna"
+    protein = "protein"
+
+
+class TableFormat(StrEnum):
+    csv = "csv"
+    tsv = "tsv"
+    parquet = "parquet"
+
+
+FILES_HELP = "FASTA, FASTQ or table files, plain or compressed. Write LABEL=FILE to set the label."
+
+Files = Annotated[list[str], Argument(metavar="FILE...", help=FILES_HELP, show_default=False)]
+Output = Annotated[str | None, Option("--output", "-o", help="The file to write. [default: standard output]")]
+Format = Annotated[TableFormat | None, Option("--format", help="[default: from the output's name, else csv]")]
+Jobs = Annotated[int, Option("--jobs", "-j", help="Parallel jobs; -1 uses all cores.")]
+Seed = Annotated[int, Option(help="The random seed.")]
+AlphabetChoice = Annotated[Alphabet, Option(help="dna covers RNA.")]
+Column = Annotated[str | None, Option(help="Name this column of a table. [default: found by its usual names]")]
+Sheet = Annotated[str | None, Option(help="The sheet of a workbook to read.")]
+
+
+def numbers(name: str, values: list[str]) -> list[float]:
+    """Read an option that may be repeated, or hold numbers between commas."""
+    try:
+        return [float(value) for listed in values for value in listed.split(",")]
+    except ValueError:
+        raise ValueError(f"{name} takes numbers, such as 2.3 or 0.5,2,4. Got {' '.join(values)}") from None

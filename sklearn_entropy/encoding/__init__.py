@@ -1,0 +1,1 @@
+"""Containers of text in, one encoded batch out. Later stages see only codes."""

@@ -1,0 +1,1 @@
+"""The scikit-learn estimators: validation and names around the kernels."""

@@ -1,0 +1,1 @@
+"""Reading sequence files and writing results."""

@@ -1,0 +1,10 @@
+"""What a file's name says."""
+
+from pathlib import Path
+
+COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst")
+
+
+def uncompressed_name(path: str) -> Path:
+    name = Path(path)
+    return name.with_suffix("") if name.suffix.lower() in COMPRESSION_SUFFIXES else name
