@@ -11,6 +11,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sklearn_entropy import read_sequences
+from sklearn_entropy.datasets.fetch import fetch_file
+from sklearn_entropy.datasets.registry import remote_files
+
 RESULTS = Path(__file__).parent / "results"
 
 
@@ -40,9 +44,18 @@ def random_sequences(n: int, length: int, letters: str = "ACGT", seed: int = 0, 
     """Simulated sequences of independent letters."""
     rng = np.random.default_rng(seed)
     pool = np.frombuffer(letters.encode(), np.uint8)
-    drawn = pool[rng.integers(len(pool), size=n * length, dtype=np.uint8)] if p is None else rng.choice(pool, n * length, p=p)
+    drawn = (
+        pool[rng.integers(len(pool), size=n * length, dtype=np.uint8)]
+        if p is None
+        else rng.choice(pool, n * length, p=p)
+    )
     text = drawn.tobytes().decode()
     return [text[i : i + length] for i in range(0, len(text), length)]
+
+
+def reference_genome() -> str:
+    """Staphylococcus aureus NCTC 8325, 2.8 Mb."""
+    return read_sequences(fetch_file(remote_files()["reference"][1])).sequence[0]
 
 
 def report(name: str, rows: Any, digits: str = ".3g", folder: Path = RESULTS) -> None:

@@ -26,7 +26,12 @@ def lean_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def helper(function: Callable[..., Any], forceinline: bool = False) -> Callable[..., Any]:
     """Compile a function that only kernels call. It may not allocate, and so counts no references."""
-    options = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True, "forceinline": forceinline}
+    options = {
+        "_nrt": False,
+        "no_cpython_wrapper": True,
+        "no_cfunc_wrapper": True,
+        "forceinline": forceinline,
+    }
     return numba.njit(function, error_model="numpy", **options)
 
 

@@ -35,7 +35,9 @@ def fetch_dataset(name: str, *, data_home: DataHome = None) -> pd.DataFrame:
     """
     if name not in DATASETS:
         raise ValueError(f"There is no data set {name!r}. Choose from: {', '.join(DATASETS)}.")
-    sources = [Source(str(fetch_file(remote, data_home)), remote.label or None) for remote in remote_files()[name]]
+    sources = [
+        Source(str(fetch_file(remote, data_home)), remote.label or None) for remote in remote_files()[name]
+    ]
     data = _ASSEMBLERS.get(name, read_sources)(sources)
     data.attrs = {"name": name, **DATASETS[name]._asdict()}
     return data
@@ -51,7 +53,9 @@ def fetch_file(remote: RemoteFile, data_home: DataHome = None) -> Path:
         pooch.retrieve(remote.url, remote.sha256, path.name, path.parent, progressbar=sys.stderr.isatty())
     except (OSError, ValueError) as error:
         cause = "its checksum is wrong" if "SHA256" in str(error) else type(error).__name__
-        raise OSError(f"Could not download {remote.url} ({cause}). Fetch it another way and save it as {path}") from error
+        raise OSError(
+            f"Could not download {remote.url} ({cause}). Fetch it another way and save it as {path}"
+        ) from error
     return path
 
 
@@ -70,7 +74,9 @@ def _circrna(sources: list[Source]) -> pd.DataFrame:
 def _recombination(sources: list[Source]) -> pd.DataFrame:
     data = read_sources(sources)
     with open(sources[0].path, encoding="utf-8") as file:
-        return sequence_frame(data.id, data.sequence, [title.split()[-1] for title, _ in SimpleFastaParser(file)])
+        return sequence_frame(
+            data.id, data.sequence, [title.split()[-1] for title, _ in SimpleFastaParser(file)]
+        )
 
 
 def _hiv_crf(sources: list[Source]) -> pd.DataFrame:

@@ -26,7 +26,11 @@ _MATHFEATURE = "copy in github.com/Bonidia/MathFeature"
 
 DATASETS = {
     "lncrna": Dataset(
-        "D1", "lncRNA", "exact", "500 lncRNA and 500 mRNA.", "Bonidia et al., github.com/Bonidia/TsallisEntropy"
+        "D1",
+        "lncRNA",
+        "exact",
+        "500 lncRNA and 500 mRNA.",
+        "Bonidia et al., github.com/Bonidia/TsallisEntropy",
     ),
     "circrna": Dataset(
         "D2",
@@ -42,8 +46,12 @@ DATASETS = {
         "129 phage virion proteins and 272 others.",
         "PVP-SVM benchmark, copy in github.com/Shoombuatong/Dataset-Code",
     ),
-    "sigma70": Dataset("D4", "promoter", "exact", "741 sigma70 promoters and 1,400 others, 81 nt.", _MATHFEATURE),
-    "anticancer": Dataset("D5", "anticancer", "exact", "138 anticancer peptides and 206 others.", _MATHFEATURE),
+    "sigma70": Dataset(
+        "D4", "promoter", "exact", "741 sigma70 promoters and 1,400 others, 81 nt.", _MATHFEATURE
+    ),
+    "anticancer": Dataset(
+        "D5", "anticancer", "exact", "138 anticancer peptides and 206 others.", _MATHFEATURE
+    ),
     "sars_cov_2": Dataset(
         "D6",
         "SARS-CoV-2",

@@ -80,7 +80,8 @@ def encode(text: Text, alphabet: Alphabet, refuse_ambiguous: bool = False) -> Ba
             else f"not in the {alphabet.name} alphabet ({alphabet.letters}). Correct it, or set the alphabet."
         )
         raise SequenceError(
-            text.first_row + row, f"has {character!r} at position {position} (counting from 0), which is {cause}"
+            text.first_row + row,
+            f"has {character!r} at position {position} (counting from 0), which is {cause}",
         )
     return Batch(codes[: offsets[-1]], offsets)
 

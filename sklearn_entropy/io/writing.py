@@ -18,7 +18,14 @@ from xopen import xopen
 
 from .names import COMPRESSION_SUFFIXES, uncompressed_name
 
-TABLE_FORMATS = {".csv": "csv", ".tsv": "tsv", ".tab": "tsv", ".txt": "tsv", ".parquet": "parquet", ".pq": "parquet"}
+TABLE_FORMATS = {
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".txt": "tsv",
+    ".parquet": "parquet",
+    ".pq": "parquet",
+}
 FORMULA = r"^\s*[=+\-@]|^[\t\r]"
 PLAIN_NUMBER = r"^[+-]((\d+\.?\d*|\.\d+)([eE][+-]?\d+)?)?$"
 
@@ -27,7 +34,9 @@ def output_format(path: str | None, chosen: str | None, by_suffix: Mapping[str, 
     """The chosen format, else the one that the file's name says, else the default."""
     suffix = uncompressed_name(path or "").suffix.lower()
     if chosen is None and suffix and suffix not in by_suffix:
-        raise ValueError(f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}, or pass --format.")
+        raise ValueError(
+            f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}, or pass --format."
+        )
     return chosen or by_suffix.get(suffix, default)
 
 
@@ -75,7 +84,9 @@ def make_table(columns: Mapping[str, Any]) -> pa.Table:
 
 
 @contextmanager
-def table_writer(path: str | os.PathLike[str] | None, table_format: str) -> Iterator[Callable[[pa.Table], None]]:
+def table_writer(
+    path: str | os.PathLike[str] | None, table_format: str
+) -> Iterator[Callable[[pa.Table], None]]:
     """Yield a function that appends rows to a CSV, TSV or Parquet table."""
     with atomic_output(path) as file, ExitStack() as stack:
         parquet = None
@@ -86,7 +97,9 @@ def table_writer(path: str | os.PathLike[str] | None, table_format: str) -> Iter
             if table_format == "parquet":
                 # Dictionaries and statistics of floats cost more time than the features do.
                 options = {"use_dictionary": ["label"], "write_statistics": False, "compression": "lz4"}
-                parquet = parquet or stack.enter_context(pyarrow.parquet.ParquetWriter(file, table.schema, **options))
+                parquet = parquet or stack.enter_context(
+                    pyarrow.parquet.ParquetWriter(file, table.schema, **options)
+                )
                 parquet.write_table(table)
                 return
             separator = "\t" if table_format == "tsv" else ","

@@ -1,7 +1,7 @@
 """Tsallis and Rényi entropies of a spectrum, accurate at every q.
 
 Each is a function of ``sum(term(count))``. Near q = 1 the term is ``c (c^(q-1) - 1) / (q - 1)``, which
-does not cancel and tends to ``c ln c``. Elsewhere it is ``c^q``. For steep q, where that would
+does not cancel and tends to ``c ln c`` (at q = 1 itself, ``c log2 c``). Elsewhere it is ``c^q``. For steep q, where that would
 overflow, counts are first divided by the largest.
 """
 
@@ -24,7 +24,7 @@ def term(count: float, q: float) -> float:
     if count == 0:
         return 0.0
     if q == 1:
-        return count * math.log(count)
+        return count * math.log2(count)
     if abs(q - 1) < NEAR_ONE:
         return count * math.expm1((q - 1) * math.log(count)) / (q - 1)
     return math.pow(count, q)
@@ -33,15 +33,17 @@ def term(count: float, q: float) -> float:
 @inline
 def entropy_of_sum(term_sum: float, total: float, total_term: float, q: float, renyi: bool) -> float:
     """The entropy of ``total`` items whose counts' terms add up to ``term_sum``. Not for steep q."""
-    if abs(q - 1) < NEAR_ONE:
+    if q == 1:
+        value = (total_term - term_sum) / total * (1.0 if renyi else math.log(2))
+    elif abs(q - 1) < NEAR_ONE:
         value = (total_term - term_sum) / (total + (q - 1) * total_term)
-        if renyi and q != 1:
-            value = math.log1p((1 - q) * value) / (1 - q)
+        if renyi:
+            value = math.log1p((1 - q) * value) / (1 - q) * BITS_PER_NAT
     elif renyi:
-        value = math.log(term_sum / total_term) / (1 - q)
+        value = math.log2(term_sum / total_term) / (1 - q)
     else:
         value = (1 - term_sum / total_term) / (q - 1)
-    return (value * BITS_PER_NAT if renyi else value) if value > 0 else 0.0
+    return value if value > 0 else 0.0
 
 
 @helper
@@ -67,7 +69,14 @@ def fill_terms(qs: NDArray, terms: NDArray) -> None:
 
 @inline
 def spectrum_entropies(
-    counts: NDArray, weights: NDArray, n: int, total: int, qs: NDArray, renyi: bool, terms: NDArray, out: NDArray
+    counts: NDArray,
+    weights: NDArray,
+    n: int,
+    total: int,
+    qs: NDArray,
+    renyi: bool,
+    terms: NDArray,
+    out: NDArray,
 ) -> None:
     """Write one entropy for each q, from ``n`` spectrum entries. ``terms`` comes from ``fill_terms``."""
     tabulated = terms.shape[0]

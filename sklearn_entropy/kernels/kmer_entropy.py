@@ -11,7 +11,14 @@ TABULATED_COUNTS = 2048
 
 
 def kmer_entropies(
-    codes: NDArray, offsets: NDArray, n_letters: int, k_max: int, complement: NDArray, qs: NDArray, renyi: bool, to_max: bool
+    codes: NDArray,
+    offsets: NDArray,
+    n_letters: int,
+    k_max: int,
+    complement: NDArray,
+    qs: NDArray,
+    renyi: bool,
+    to_max: bool,
 ) -> NDArray[np.float64]:
     """Return entropies of shape (rows, q, k). With ``to_max``, each is divided by the largest possible."""
     longest = int(np.diff(offsets).max(initial=0))
@@ -20,7 +27,20 @@ def kmer_entropies(
     unrepeated = np.full(terms.shape, np.nan)  # [total]: the entropy where no k-mer repeats, filled on use
     n_words = _possible_words(n_letters, k_max, complement) if to_max else np.empty(0, np.int64)
     out = np.empty((offsets.size - 1, qs.size, k_max))
-    _fill(codes, offsets, n_letters, complement, qs, renyi, n_words, terms, unrepeated, work, np.empty((2, qs.size)), out)
+    _fill(
+        codes,
+        offsets,
+        n_letters,
+        complement,
+        qs,
+        renyi,
+        n_words,
+        terms,
+        unrepeated,
+        work,
+        np.empty((2, qs.size)),
+        out,
+    )
     return out
 
 
@@ -56,7 +76,15 @@ def _fill(
 
 @inline
 def _fill_row(
-    n_strands: int, qs: NDArray, renyi: bool, n_words: NDArray, terms: NDArray, unrepeated: NDArray, work: Workspace, scratch: NDArray, out: NDArray
+    n_strands: int,
+    qs: NDArray,
+    renyi: bool,
+    n_words: NDArray,
+    terms: NDArray,
+    unrepeated: NDArray,
+    work: Workspace,
+    scratch: NDArray,
+    out: NDArray,
 ) -> None:
     values, largest = scratch[0], scratch[1]
     for k in range(1, out.shape[1] + 1):

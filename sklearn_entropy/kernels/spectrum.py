@@ -152,7 +152,11 @@ def _locate(text: NDArray, start: int, end: int, n_letters: int, depth: int, key
     _clear(keys, n)
     for oldest in range(depth - 1, -1, -3):  # three letters a pass, with no branch, so that it vectorises
         size = np.uint32(n_letters)
-        first, second, third = text[start - oldest :], text[start - max(oldest - 1, 0) :], text[start - max(oldest - 2, 0) :]
+        first, second, third = (
+            text[start - oldest :],
+            text[start - max(oldest - 1, 0) :],
+            text[start - max(oldest - 2, 0) :],
+        )
         if oldest >= 2:
             for i in range(n):
                 keys[i] = ((keys[i] * size + first[i] + 1) * size + second[i] + 1) * size + third[i] + 1
@@ -209,7 +213,9 @@ def _record_counts(k: int, counts: NDArray, work: Workspace) -> None:
 
 
 @inline
-def _start_pyramid(most_cells: int, most_depth: int, n_letters: int, pyramid: NDArray) -> tuple[int, int, int]:
+def _start_pyramid(
+    most_cells: int, most_depth: int, n_letters: int, pyramid: NDArray
+) -> tuple[int, int, int]:
     """Clear the deepest pyramid that fits. Return its depth, and where its top level starts and ends."""
     depth, top, cells = 1, 1, n_letters
     while depth < most_depth and cells * n_letters <= min(most_cells, MAX_CELLS):
@@ -271,7 +277,9 @@ def _refine(
         for twin in work.twins[:n_twins]:
             twin[1] = text[index(twin[0] - k)] + ~table[twin[1]]
         n, k, table = kept, k + 1, work.table
-        if not merged and n > 8 * n_groups and 2 * n_groups < 3 * earlier_groups:  # large groups that hardly split
+        if (
+            not merged and n > 8 * n_groups and 2 * n_groups < 3 * earlier_groups
+        ):  # large groups that hardly split
             _clear(table, n_groups * n_letters)
             n, n_twins = _merge_twins(positions[:n], k, k_max, n_letters, work)
             merged = True
@@ -296,7 +304,9 @@ def _merge_twins(positions: NDArray, k: int, k_max: int, n_letters: int, work: W
         if at >= 0:
             other = np.int64(twins[index(at), 0])
             shared = k_max if position == matched + 1 and other == matched_with + 1 else k
-            while shared < k_max and text[index(position - shared)] == text[index(other - shared)] < n_letters:
+            while (
+                shared < k_max and text[index(position - shared)] == text[index(other - shared)] < n_letters
+            ):
                 shared += 1
         if shared == k_max:
             matched, matched_with = position, other
@@ -310,7 +320,11 @@ def _merge_twins(positions: NDArray, k: int, k_max: int, n_letters: int, work: W
     n_twins = 0
     for at in range(n_sets):
         if twins[at, 2] > 2:
-            twins[n_twins, 0], twins[n_twins, 1], twins[n_twins, 2] = twins[at, 0], twins[at, 1], twins[at, 2] - 2
+            twins[n_twins, 0], twins[n_twins, 1], twins[n_twins, 2] = (
+                twins[at, 0],
+                twins[at, 1],
+                twins[at, 2] - 2,
+            )
             n_twins += 1
     return kept, n_twins
 
@@ -361,7 +375,9 @@ def _count_long(end: int, n_letters: int, k_max: int, work: Workspace) -> None:
 @inline
 def _count_bucket(positions: NDArray, shared: int, n_letters: int, k_max: int, work: Workspace) -> None:
     text, keys = work.text, work.keys
-    depth, top, size = _start_pyramid(CELLS_PER_POSITION * positions.size, k_max - shared, n_letters, work.pyramid)
+    depth, top, size = _start_pyramid(
+        CELLS_PER_POSITION * positions.size, k_max - shared, n_letters, work.pyramid
+    )
     _clear(keys, positions.size)
     for start in range(0, positions.size, 256):  # a short loop for each letter overlaps the cache misses
         for back in range(shared + depth - 1, shared - 1, -1):
