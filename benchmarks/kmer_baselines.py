@@ -79,7 +79,5 @@ def batch_sort(sequences: list[str], q: float) -> NDArray:
         counts = edges[1::2] - edges[::2] + 1
         owners = (words[edges[::2]] >> 2 * k).astype(np.intp)
         total = np.maximum(lengths - k + 1, 1)
-        out[:, k - 1] = (1 - (total + np.bincount(owners, counts**q - counts, len(sequences))) / total**q) / (
-            q - 1
-        )
+        out[:, k - 1] = (1 - (total + np.bincount(owners, counts**q - counts, len(sequences))) / total**q) / (q - 1)
     return out

@@ -103,17 +103,13 @@ def resources() -> None:
             min(python(first)[0] for _ in range(3)) - sklearn,
         ),
     ]
-    setup = (
-        f"import sys; sys.path.append({os.path.dirname(__file__)!r}); from harness import random_sequences; "
-    )
+    setup = f"import sys; sys.path.append({os.path.dirname(__file__)!r}); from harness import random_sequences; "
     for label, parameters, sequence in [
         ("random", "", "random_sequences(1, 10**8)[0]"),
         ("random, canonical", "canonical=True", "random_sequences(1, 10**8)[0]"),
         ("poly-A", "", "'A' * 10**8"),
     ]:
-        rows.append(
-            (f"peak MB for 100 Mb, {label} (goal 2,000)", python(setup + job.format(parameters, sequence))[1])
-        )
+        rows.append((f"peak MB for 100 Mb, {label} (goal 2,000)", python(setup + job.format(parameters, sequence))[1]))
     report("kmer_resources", [{"measure": label, "value": value} for label, value in rows], ".2f")
 
 

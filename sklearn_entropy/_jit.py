@@ -8,11 +8,12 @@ import numpy as np
 
 # An unsigned index spares numba's test for negative ones, which matters in the hottest loops.
 index: Any = np.uintp
+signed: Any = np.int64
 
 
 def kernel(function: Callable[..., Any], allocates: bool = True) -> Callable[..., Any]:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    options = {"nogil": True, "error_model": "numpy", "_nrt": allocates}
+    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "_nrt": allocates}
     try:
         return numba.njit(function, cache=True, **options)
     except RuntimeError:  # no writable cache folder: compile in each process
@@ -26,7 +27,7 @@ def lean_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
 
 def helper(function: Callable[..., Any], forceinline: bool = False) -> Callable[..., Any]:
     """Compile a function that only kernels call. It may not allocate, and so counts no references."""
-    options = {
+    options: dict[str, Any] = {
         "_nrt": False,
         "no_cpython_wrapper": True,
         "no_cfunc_wrapper": True,

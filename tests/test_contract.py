@@ -84,10 +84,7 @@ def test_init_only_stores_documented_parameters(cls):
     assert vars(cls(**values)) == values
     assert build(cls).set_params(**values).get_params(deep=False) == values
     described = [
-        part.strip()
-        for line in cls.__doc__.splitlines()
-        if " : " in line
-        for part in line.split(" : ")[0].split(",")
+        part.strip() for line in cls.__doc__.splitlines() if " : " in line for part in line.split(" : ")[0].split(",")
     ]
     assert set(names) <= set(described)
 
@@ -189,9 +186,7 @@ def test_grid_search_in_two_processes(cls):
 def test_names_and_set_output(cls):
     with pytest.raises(NotFittedError):
         build(cls).get_feature_names_out()
-    estimator = (
-        build(cls).set_params(**({"sparse": False} if "sparse" in cls().get_params() else {})).fit(X, Y)
-    )
+    estimator = build(cls).set_params(**({"sparse": False} if "sparse" in cls().get_params() else {})).fit(X, Y)
     plain, names = output(estimator, X).reshape(len(X), -1), estimator.get_feature_names_out().tolist()
     assert len(set(names)) == plain.shape[1]
     for rows in (DATA.sequence, DATA[["sequence"]]):

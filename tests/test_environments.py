@@ -36,15 +36,11 @@ with multiprocessing.get_context("fork").Pool(2) as pool:
 @posix_only
 def test_works_with_nowhere_to_cache(tmp_path):
     package = tmp_path / "sklearn_entropy"
-    shutil.copytree(
-        Path(sklearn_entropy.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__")
-    )
+    shutil.copytree(Path(sklearn_entropy.__file__).parent, package, ignore=shutil.ignore_patterns("__pycache__"))
     for folder in [package, *(path for path in package.rglob("*") if path.is_dir())]:
         (folder / "__pycache__").touch()  # a file in the folder's place stops even root from writing
     environment = {name: value for name, value in os.environ.items() if not name.startswith(("NUMBA", "XDG"))}
-    code = (
-        "import sklearn_entropy as s; print(s.__file__, s.ShannonKmerFeaturizer(1).fit_transform(['ACGT']))"
-    )
+    code = "import sklearn_entropy as s; print(s.__file__, s.ShannonKmerFeaturizer(1).fit_transform(['ACGT']))"
     printed = python(code, cwd=tmp_path, env={**environment, "HOME": "/dev/null/home"})
     assert printed.split() == [str(package / "__init__.py"), "[[2.]]"]
     assert not list(tmp_path.rglob("*.nbi"))

@@ -8,9 +8,7 @@ from typer import Exit, Option, Typer
 from .. import __version__
 from . import options as opt
 
-app = Typer(
-    add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=False
-)
+app = Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False, no_args_is_help=False)
 
 
 class Entropy(StrEnum):
@@ -39,9 +37,7 @@ def features(
     files: opt.Files,
     output: opt.Output = None,
     entropy: Annotated[Entropy, Option(help="tsallis is the paper's.")] = Entropy.renyi,
-    q: Annotated[
-        list[str] | None, Option("--q", help="The entropic index, or several: 0.5,2,4. [default: 2]")
-    ] = None,
+    q: Annotated[list[str] | None, Option("--q", help="The entropic index, or several: 0.5,2,4. [default: 2]")] = None,
     k_max: Annotated[int, Option(help="The longest k-mer, at most 64.")] = 24,
     canonical: Annotated[bool, Option("--canonical", help="Merge reverse complements.")] = False,
     scale: Annotated[str, Option(help="raw, max or random.")] = "raw",

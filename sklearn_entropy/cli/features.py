@@ -36,7 +36,5 @@ def batch_letters(featurizer: SequenceFeaturizer) -> int:
 
 
 def feature_table(featurizer: SequenceFeaturizer, records: Records) -> pa.Table:
-    features = dict(
-        zip(featurizer.get_feature_names_out(), featurizer.transform(records.sequences).T, strict=True)
-    )
+    features = dict(zip(featurizer.get_feature_names_out(), featurizer.transform(records.sequences).T, strict=True))
     return make_table({"id": records.ids, **features, "label": records.labels})

@@ -32,11 +32,7 @@ class Inputs(NamedTuple):
         sources = [_source(argument) for argument in arguments]
         check_sources(sources, options)
         for output in outputs:
-            if (
-                output
-                and os.path.isfile(output)
-                and any(p != "-" and os.path.samefile(p, output) for p, _ in sources)
-            ):
+            if output and os.path.isfile(output) and any(p != "-" and os.path.samefile(p, output) for p, _ in sources):
                 raise ValueError(f"{output} is an input too. Write to another file.")
         return cls(sources, options)
 
@@ -73,9 +69,7 @@ def naming_records(*batches: Records) -> Iterator[None]:
         raise ValueError(f"{path}: record {name} {error.problem}") from error
 
 
-def in_order(
-    function: Callable[[Records], Result], batches: Iterable[Records], jobs: int
-) -> Iterator[Result]:
+def in_order(function: Callable[[Records], Result], batches: Iterable[Records], jobs: int) -> Iterator[Result]:
     """Map over batches on threads while the caller reads and writes, and show progress on a terminal.
 
     joblib would keep dispatching while a slow reader of our output lets results pile up.

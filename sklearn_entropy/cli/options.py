@@ -26,9 +26,7 @@ Format = Annotated[TableFormat | None, Option("--format", help="[default: from t
 Jobs = Annotated[int, Option("--jobs", "-j", help="Parallel jobs; -1 uses all cores.")]
 Seed = Annotated[int, Option(help="The random seed.")]
 AlphabetChoice = Annotated[Alphabet, Option(help="dna covers RNA.")]
-Column = Annotated[
-    str | None, Option(help="Name this column of a table. [default: found by its usual names]")
-]
+Column = Annotated[str | None, Option(help="Name this column of a table. [default: found by its usual names]")]
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook to read.")]
 
 

@@ -35,11 +35,9 @@ def fetch_dataset(name: str, *, data_home: DataHome = None) -> pd.DataFrame:
     """
     if name not in DATASETS:
         raise ValueError(f"There is no data set {name!r}. Choose from: {', '.join(DATASETS)}.")
-    sources = [
-        Source(str(fetch_file(remote, data_home)), remote.label or None) for remote in remote_files()[name]
-    ]
+    sources = [Source(str(fetch_file(remote, data_home)), remote.label or None) for remote in remote_files()[name]]
     data = _ASSEMBLERS.get(name, read_sources)(sources)
-    data.attrs = {"name": name, **DATASETS[name]._asdict()}
+    data.attrs.update(DATASETS[name]._asdict(), name=name)
     return data
 
 
@@ -74,9 +72,7 @@ def _circrna(sources: list[Source]) -> pd.DataFrame:
 def _recombination(sources: list[Source]) -> pd.DataFrame:
     data = read_sources(sources)
     with open(sources[0].path, encoding="utf-8") as file:
-        return sequence_frame(
-            data.id, data.sequence, [title.split()[-1] for title, _ in SimpleFastaParser(file)]
-        )
+        return sequence_frame(data.id, data.sequence, [title.split()[-1] for title, _ in SimpleFastaParser(file)])
 
 
 def _hiv_crf(sources: list[Source]) -> pd.DataFrame:

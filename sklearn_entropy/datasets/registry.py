@@ -46,12 +46,8 @@ DATASETS = {
         "129 phage virion proteins and 272 others.",
         "PVP-SVM benchmark, copy in github.com/Shoombuatong/Dataset-Code",
     ),
-    "sigma70": Dataset(
-        "D4", "promoter", "exact", "741 sigma70 promoters and 1,400 others, 81 nt.", _MATHFEATURE
-    ),
-    "anticancer": Dataset(
-        "D5", "anticancer", "exact", "138 anticancer peptides and 206 others.", _MATHFEATURE
-    ),
+    "sigma70": Dataset("D4", "promoter", "exact", "741 sigma70 promoters and 1,400 others, 81 nt.", _MATHFEATURE),
+    "anticancer": Dataset("D5", "anticancer", "exact", "138 anticancer peptides and 206 others.", _MATHFEATURE),
     "sars_cov_2": Dataset(
         "D6",
         "SARS-CoV-2",

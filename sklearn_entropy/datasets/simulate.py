@@ -10,9 +10,7 @@ from sklearn.utils import check_random_state, check_scalar
 from ..io.reading import sequence_frame
 
 Seed = int | np.random.RandomState | None
-SENSE_CODONS = [
-    codon for codon in map("".join, product("ACGT", repeat=3)) if codon not in ("TAA", "TAG", "TGA")
-]
+SENSE_CODONS = [codon for codon in map("".join, product("ACGT", repeat=3)) if codon not in ("TAA", "TAG", "TGA")]
 
 
 def make_coding_sequences(
@@ -92,18 +90,14 @@ def make_repeat_expansions(
     """
     longest_repeat = max(map(len, motifs)) * max(*normal_copies, *expanded_copies)
     if longest_repeat > min_length:
-        raise ValueError(
-            f"A repeat of up to {longest_repeat} letters does not fit in min_length={min_length}."
-        )
+        raise ValueError(f"A repeat of up to {longest_repeat} letters does not fit in min_length={min_length}.")
     rng = check_random_state(random_state)
     sequences = []
     for row, length in enumerate(_lengths(n_samples, min_length, max_length, rng)):
         least, most = normal_copies if row % 2 else expanded_copies
         repeat = motifs[rng.randint(len(motifs))] * rng.randint(least, most + 1)
         gc = rng.uniform(0.35, 0.6)
-        gene = "".join(
-            rng.choice(list("ACGT"), length - len(repeat), p=np.array([1 - gc, gc, gc, 1 - gc]) / 2)
-        )
+        gene = "".join(rng.choice(list("ACGT"), length - len(repeat), p=np.array([1 - gc, gc, gc, 1 - gc]) / 2))
         start = rng.randint(len(gene) + 1)
         sequences.append(gene[:start] + repeat + gene[start:])
     return _alternating(sequences, "expanded", "normal")
@@ -117,8 +111,6 @@ def _lengths(n_samples: int, min_length: int, max_length: int, rng: np.random.Ra
 
 def _alternating(sequences: list[str], *labels: str) -> pd.DataFrame:
     rows = range(len(sequences))
-    data = sequence_frame(
-        [f"simulated{row + 1}" for row in rows], sequences, [labels[row % 2] for row in rows]
-    )
+    data = sequence_frame([f"simulated{row + 1}" for row in rows], sequences, [labels[row % 2] for row in rows])
     data.attrs = {"status": "simulated", "positive_class": labels[0]}
     return data

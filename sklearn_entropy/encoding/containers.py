@@ -30,17 +30,13 @@ def _as_list(X: Any) -> list[Any]:
     if isinstance(X, list):
         return X
     if isinstance(X, str | bytes | bytearray) or _is_biopython_sequence(X):
-        raise ValueError(
-            "X is a single string. Pass a list of sequences, such as [sequence], or read_sequences(path)."
-        )
+        raise ValueError("X is a single string. Pass a list of sequences, such as [sequence], or read_sequences(path).")
     if isinstance(X, Mapping | Set | PathLike) or not hasattr(X, "__iter__"):
         raise ValueError(f"X is of type {type(X).__name__}. {WHAT_TO_PASS}")
     shape = getattr(X, "shape", None)
     if shape is not None and len(shape) != 1:
         if len(shape) != 2 or shape[1] != 1:
-            raise ValueError(
-                f"X has shape {shape}. Pass only the column of sequences, such as X['sequence']."
-            )
+            raise ValueError(f"X has shape {shape}. Pass only the column of sequences, such as X['sequence'].")
         X = X.iloc[:, 0] if hasattr(X, "iloc") else X[:, 0]
     return X.tolist() if hasattr(X, "tolist") else list(X)
 

@@ -53,9 +53,7 @@ class _KmerEntropyFeaturizer(SequenceFeaturizer):
         if np.unique(qs).size < qs.size:
             raise InvalidParameterError(f"The 'q' parameter lists a value twice: {self.q!r}.")
         if self._name == "tsallis" and np.isinf(qs).any():
-            raise InvalidParameterError(
-                "The 'q' parameter must be finite: at inf, Tsallis entropy is always 0."
-            )
+            raise InvalidParameterError("The 'q' parameter must be finite: at inf, Tsallis entropy is always 0.")
         alphabet.complement_codes(self.canonical)
 
     def _featurize(self, batch: Batch) -> NDArray[np.float64]:
@@ -189,6 +187,4 @@ class ShannonKmerFeaturizer(_KmerEntropyFeaturizer):
         return np.ones(1)
 
 
-KMER_ENTROPIES = {
-    cls._name: cls for cls in (TsallisKmerFeaturizer, RenyiKmerFeaturizer, ShannonKmerFeaturizer)
-}
+KMER_ENTROPIES = {cls._name: cls for cls in (TsallisKmerFeaturizer, RenyiKmerFeaturizer, ShannonKmerFeaturizer)}

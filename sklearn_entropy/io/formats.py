@@ -5,7 +5,7 @@ import lzma
 import zlib
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from typing import Any
+from typing import Any, cast
 
 from xopen import xopen
 
@@ -78,7 +78,7 @@ def _fastq_records(lines: Iterable[str], label: str | None) -> Iterator[Record]:
 
     name = None
     try:
-        for title, sequence, _ in FastqGeneralIterator(_Lines(lines)):
+        for title, sequence, _ in FastqGeneralIterator(cast(Any, _Lines(lines))):
             name = title.split(None, 1)[0] if title else ""
             yield name, sequence, label
     except ValueError as error:

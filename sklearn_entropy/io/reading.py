@@ -81,16 +81,12 @@ def read_sources(sources: list[Source], options: TableOptions = NO_OPTIONS) -> p
     )
 
 
-def sequence_frame(
-    ids: Iterable[str], sequences: Iterable[str], labels: Iterable[str | None]
-) -> pd.DataFrame:
+def sequence_frame(ids: Iterable[str], sequences: Iterable[str], labels: Iterable[str | None]) -> pd.DataFrame:
     # Python strings: estimators need them, and slicing a fold then copies no sequence.
     return pd.DataFrame({"id": list(ids), "sequence": list(sequences), "label": list(labels)}, dtype=object)
 
 
-def stream(
-    source: Source, options: TableOptions = NO_OPTIONS, letters: int = BATCH_LETTERS
-) -> Iterator[Records]:
+def stream(source: Source, options: TableOptions = NO_OPTIONS, letters: int = BATCH_LETTERS) -> Iterator[Records]:
     """Yield the records of one file in batches of bounded size."""
     for batch in batched(source.path, file_records(source.path, options, _name_label(source.path)), letters):
         yield batch if source.label is None else batch._replace(labels=[source.label] * len(batch.ids))
@@ -106,9 +102,7 @@ def check_sources(sources: list[Source], options: TableOptions) -> None:
             by_name.setdefault(_name_label(path), []).append(path)
     for name, paths in by_name.items():
         if len(_folders(paths)) > 1:
-            unlabelled = [
-                path for path in paths if next(file_records(path, options, name + "/"))[2] == name + "/"
-            ]
+            unlabelled = [path for path in paths if next(file_records(path, options, name + "/"))[2] == name + "/"]
             if len(_folders(unlabelled)) > 1:
                 raise ValueError(
                     f"{' and '.join(_folders(unlabelled).values())} would all get the label {name!r}. "

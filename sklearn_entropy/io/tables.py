@@ -33,9 +33,7 @@ class TableOptions(NamedTuple):
     sheet: str | None = None
 
 
-def delimited_records(
-    lines: Iterator[str], options: TableOptions, default_label: str | None
-) -> Iterator[Record]:
+def delimited_records(lines: Iterator[str], options: TableOptions, default_label: str | None) -> Iterator[Record]:
     csv.field_size_limit(2**31 - 1)  # the default is shorter than a genome
     head = list(islice(lines, HEADER_SEARCH_ROWS))
     # Titles and notes confuse csv.Sniffer. The right separator is the one that reveals a header.
@@ -43,9 +41,7 @@ def delimited_records(
         sep: [next(csv.reader([line[:10_000]], delimiter=sep, skipinitialspace=True), []) for line in head]
         for sep in SEPARATORS
     }
-    separator = max(
-        splits, key=lambda sep: (_header_quality(splits[sep], options), max(map(len, splits[sep])))
-    )
+    separator = max(splits, key=lambda sep: (_header_quality(splits[sep], options), max(map(len, splits[sep]))))
     reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True, strict=True)
     try:
         yield from _records(reader, options, default_label)
@@ -57,11 +53,11 @@ def workbook_records(file: IO[bytes], options: TableOptions, default_label: str 
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
-        book = CalamineWorkbook.from_filelike(file, load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(file)
         sheets = {
             name: [
                 list(map(_as_text, row))
-                for row in book.get_sheet_by_name(name).to_python(skip_empty_area=False)
+                for row in book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
             ]
             for name in book.sheet_names
             if options.sheet in (None, name)
@@ -75,9 +71,7 @@ def workbook_records(file: IO[bytes], options: TableOptions, default_label: str 
         raise ValueError(f"the sheets {holding} all hold sequences. Name one with sheet= or --sheet")
     for record in _records(sheets[(holding or list(sheets))[0]], options, default_label):
         if len(record[1]) == EXCEL_CELL_LIMIT:
-            raise ValueError(
-                f"the sequence of {record[0]} was probably cut at Excel's limit of 32,767 characters"
-            )
+            raise ValueError(f"the sequence of {record[0]} was probably cut at Excel's limit of 32,767 characters")
         yield record
 
 
@@ -163,16 +157,12 @@ def _columns(header: Sequence[str], options: TableOptions) -> list[int | None]:
                 f"Name one with {role}_column= or --{role}-column, or rename them"
             )
         if not found and getattr(options, role) is not None:
-            raise ValueError(
-                f"there is no column {getattr(options, role)!r}. The columns are: {', '.join(header)}"
-            )
+            raise ValueError(f"there is no column {getattr(options, role)!r}. The columns are: {', '.join(header)}")
         columns.append(found[0] if found else None)
     return columns
 
 
-def _records(
-    rows: Iterable[Sequence[str]], options: TableOptions, default_label: str | None
-) -> Iterator[Record]:
+def _records(rows: Iterable[Sequence[str]], options: TableOptions, default_label: str | None) -> Iterator[Record]:
     rows = iter(rows)
     head = list(islice(rows, HEADER_SEARCH_ROWS))
     if not any(cell.strip() for row in head for cell in row):

@@ -34,9 +34,7 @@ def output_format(path: str | None, chosen: str | None, by_suffix: Mapping[str, 
     """The chosen format, else the one that the file's name says, else the default."""
     suffix = uncompressed_name(path or "").suffix.lower()
     if chosen is None and suffix and suffix not in by_suffix:
-        raise ValueError(
-            f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}, or pass --format."
-        )
+        raise ValueError(f"Cannot tell the format of {path}. End its name in {', '.join(by_suffix)}, or pass --format.")
     return chosen or by_suffix.get(suffix, default)
 
 
@@ -84,9 +82,7 @@ def make_table(columns: Mapping[str, Any]) -> pa.Table:
 
 
 @contextmanager
-def table_writer(
-    path: str | os.PathLike[str] | None, table_format: str
-) -> Iterator[Callable[[pa.Table], None]]:
+def table_writer(path: str | os.PathLike[str] | None, table_format: str) -> Iterator[Callable[[pa.Table], None]]:
     """Yield a function that appends rows to a CSV, TSV or Parquet table."""
     with atomic_output(path) as file, ExitStack() as stack:
         parquet = None
@@ -97,9 +93,7 @@ def table_writer(
             if table_format == "parquet":
                 # Dictionaries and statistics of floats cost more time than the features do.
                 options = {"use_dictionary": ["label"], "write_statistics": False, "compression": "lz4"}
-                parquet = parquet or stack.enter_context(
-                    pyarrow.parquet.ParquetWriter(file, table.schema, **options)
-                )
+                parquet = parquet or stack.enter_context(pyarrow.parquet.ParquetWriter(file, table.schema, **options))
                 parquet.write_table(table)
                 return
             separator = "\t" if table_format == "tsv" else ","

@@ -1,8 +1,8 @@
 """Tsallis and Rényi entropies of a spectrum, accurate at every q.
 
 Each is a function of ``sum(term(count))``. Near q = 1 the term is ``c (c^(q-1) - 1) / (q - 1)``, which
-does not cancel and tends to ``c ln c`` (at q = 1 itself, ``c log2 c``). Elsewhere it is ``c^q``. For steep q, where that would
-overflow, counts are first divided by the largest.
+does not cancel and tends to ``c ln c`` (at q = 1 itself, ``c log2 c``).
+Elsewhere it is ``c^q``. For steep q, where that would overflow, counts are first divided by the largest.
 """
 
 import math

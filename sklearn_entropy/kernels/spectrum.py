@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._jit import helper, index, inline
+from .._jit import helper, index, inline, signed
 
 MAX_K = 64
 PAD = MAX_K  # breaks before the text, so that looking k letters back needs no bounds check
@@ -20,7 +20,7 @@ MAX_CELLS = 1 << 20  # the widest direct table
 LONG = 1 << 19  # longer texts are first partitioned, so that the rest of the work stays in cache
 BUCKET = 1 << 11  # the least average size of a partition
 CHUNK = 1 << 12
-ZERO = np.int64(0)  # numba compiles a function once more for each literal argument
+ZERO = signed(0)  # numba compiles a function once more for each literal argument
 
 
 class Workspace(NamedTuple):
@@ -185,7 +185,7 @@ def _is_clean(text: NDArray, n_letters: int) -> bool:
     highest = np.uint8(0)
     for i in range(text.size):
         highest = max(highest, text[i])
-    return highest < n_letters
+    return int(highest) < n_letters
 
 
 @inline
@@ -213,9 +213,7 @@ def _record_counts(k: int, counts: NDArray, work: Workspace) -> None:
 
 
 @inline
-def _start_pyramid(
-    most_cells: int, most_depth: int, n_letters: int, pyramid: NDArray
-) -> tuple[int, int, int]:
+def _start_pyramid(most_cells: int, most_depth: int, n_letters: int, pyramid: NDArray) -> tuple[int, int, int]:
     """Clear the deepest pyramid that fits. Return its depth, and where its top level starts and ends."""
     depth, top, cells = 1, 1, n_letters
     while depth < most_depth and cells * n_letters <= min(most_cells, MAX_CELLS):
@@ -277,9 +275,7 @@ def _refine(
         for twin in work.twins[:n_twins]:
             twin[1] = text[index(twin[0] - k)] + ~table[twin[1]]
         n, k, table = kept, k + 1, work.table
-        if (
-            not merged and n > 8 * n_groups and 2 * n_groups < 3 * earlier_groups
-        ):  # large groups that hardly split
+        if not merged and n > 8 * n_groups and 2 * n_groups < 3 * earlier_groups:  # large groups that hardly split
             _clear(table, n_groups * n_letters)
             n, n_twins = _merge_twins(positions[:n], k, k_max, n_letters, work)
             merged = True
@@ -298,15 +294,13 @@ def _merge_twins(positions: NDArray, k: int, k_max: int, n_letters: int, work: W
     text, keys, latest_set, twins = work.text, work.keys, work.table, work.twins
     kept = n_sets = matched = matched_with = 0
     for i in range(positions.size):
-        position, key = np.int64(positions[i]), keys[i]
+        position, key = signed(positions[i]), keys[i]
         at = latest_set[key] - 1
         shared = 0
         if at >= 0:
-            other = np.int64(twins[index(at), 0])
+            other = signed(twins[index(at), 0])
             shared = k_max if position == matched + 1 and other == matched_with + 1 else k
-            while (
-                shared < k_max and text[index(position - shared)] == text[index(other - shared)] < n_letters
-            ):
+            while shared < k_max and text[index(position - shared)] == text[index(other - shared)] < n_letters:
                 shared += 1
         if shared == k_max:
             matched, matched_with = position, other
@@ -375,9 +369,7 @@ def _count_long(end: int, n_letters: int, k_max: int, work: Workspace) -> None:
 @inline
 def _count_bucket(positions: NDArray, shared: int, n_letters: int, k_max: int, work: Workspace) -> None:
     text, keys = work.text, work.keys
-    depth, top, size = _start_pyramid(
-        CELLS_PER_POSITION * positions.size, k_max - shared, n_letters, work.pyramid
-    )
+    depth, top, size = _start_pyramid(CELLS_PER_POSITION * positions.size, k_max - shared, n_letters, work.pyramid)
     _clear(keys, positions.size)
     for start in range(0, positions.size, 256):  # a short loop for each letter overlaps the cache misses
         for back in range(shared + depth - 1, shared - 1, -1):
@@ -410,7 +402,7 @@ def _split_palindromes(end: int, n_letters: int, k_max: int, complement: NDArray
                 table[keys[i]] += 1
             for key in range(n_keys):
                 if table[key]:
-                    _halve(k, np.int64(table[key]), work)
+                    _halve(k, signed(table[key]), work)
                     table[key] = n_groups
                     n_groups += 1
 

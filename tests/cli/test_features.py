@@ -112,9 +112,7 @@ def test_running_out_of_space_leaves_no_file(tmp_path, reads, name):
 
 
 def test_a_closed_pipe_ends_quietly(reads):
-    with subprocess.Popen(
-        [*COMMAND, "features", reads[0]], stdout=subprocess.PIPE, stderr=subprocess.PIPE
-    ) as process:
+    with subprocess.Popen([*COMMAND, "features", reads[0]], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         assert process.stdout.readline().startswith(b"id,")
         process.stdout.close()
         assert process.stderr.read() == b""

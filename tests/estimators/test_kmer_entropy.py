@@ -45,9 +45,7 @@ def test_dna_agrees_with_counter(sequences, k_max, kind, canonical, ambiguous):
 
 @given(repetitive(AMINO_ACIDS + "XB"), st.integers(1, 64), st.sampled_from(["skip", "keep"]))
 def test_protein_agrees_with_counter(sequence, k_max, ambiguous):
-    values = TsallisKmerFeaturizer(QS, k_max, alphabet="protein", ambiguous=ambiguous).fit_transform(
-        [sequence]
-    )
+    values = TsallisKmerFeaturizer(QS, k_max, alphabet="protein", ambiguous=ambiguous).fit_transform([sequence])
     letters = AMINO_ACIDS + ("XB" if ambiguous == "keep" else "")
     assert_allclose(values[0], expected(sequence, range(1, k_max + 1), "tsallis", QS, letters), 1e-11, 1e-12)
 
@@ -56,9 +54,7 @@ def test_protein_agrees_with_counter(sequence, k_max, ambiguous):
 def test_partitioned_long_sequence_agrees_with_counter(letters, canonical):
     unique = random_text(LONG, letters)
     gap = "N" if letters == "ACGT" else "X"
-    sequence = (
-        unique + "AT" * 3000 + gap * 5000 + unique[:9000] + gap + "CAGGA" * 2000 + "A" * 4000 + gap + "ACG"
-    )
+    sequence = unique + "AT" * 3000 + gap * 5000 + unique[:9000] + gap + "CAGGA" * 2000 + "A" * 4000 + gap + "ACG"
     ks = [1, 3, 4, 5, 8, 10, 11, 14, 40]
     values = RenyiKmerFeaturizer([0, 2.3], 40, canonical=canonical).fit_transform([sequence]).reshape(2, 40)
     assert_allclose(
@@ -91,20 +87,14 @@ def test_agrees_with_high_precision_arithmetic(q):
             counts = kmer_counts(sequence, k)
             power_sum = mpmath.fsum((mpmath.mpf(c) / (len(sequence) - k + 1)) ** q for c in counts.values())
             assert tsallis[k - 1] == pytest.approx(float((1 - power_sum) / (mpmath.mpf(q) - 1)), rel=1e-13)
-            assert renyi[k - 1] == pytest.approx(
-                float(mpmath.log(power_sum, 2) / (1 - mpmath.mpf(q))), rel=1e-13
-            )
+            assert renyi[k - 1] == pytest.approx(float(mpmath.log(power_sum, 2) / (1 - mpmath.mpf(q))), rel=1e-13)
 
 
 def test_limits_of_q():
     sequence = random_text(300)
     ks = range(1, 25)
-    assert_allclose(
-        ShannonKmerFeaturizer().fit_transform([sequence])[0], expected(sequence, ks, "shannon", [1])
-    )
-    assert_allclose(
-        RenyiKmerFeaturizer(np.inf).fit_transform([sequence])[0], expected(sequence, ks, "renyi", [np.inf])
-    )
+    assert_allclose(ShannonKmerFeaturizer().fit_transform([sequence])[0], expected(sequence, ks, "shannon", [1]))
+    assert_allclose(RenyiKmerFeaturizer(np.inf).fit_transform([sequence])[0], expected(sequence, ks, "renyi", [np.inf]))
 
 
 def test_matches_the_authors_published_features(data_home):
@@ -116,9 +106,7 @@ def test_matches_the_authors_published_features(data_home):
 
 
 @pytest.mark.parametrize("kind", CLASSES)
-@pytest.mark.parametrize(
-    ("k", "canonical", "n_words"), [(1, False, 4), (1, True, 2), (2, True, 10), (4, False, 256)]
-)
+@pytest.mark.parametrize(("k", "canonical", "n_words"), [(1, False, 4), (1, True, 2), (2, True, 10), (4, False, 256)])
 def test_scale_max_divides_by_the_best_possible_counts(kind, k, canonical, n_words):
     sequence = "AACAGAATAACAA"[: 12 if n_words == 10 else 9]
     total = len(sequence) - k + 1
