@@ -16,6 +16,7 @@ from sklearn_entropy.datasets.fetch import fetch_file
 from sklearn_entropy.datasets.registry import remote_files
 
 RESULTS = Path(__file__).parent / "results"
+COMMAND = [sys.executable, "-m", "sklearn_entropy"]
 
 
 def best_time(function: Callable[[], Any], seconds: float = 1.0) -> float:

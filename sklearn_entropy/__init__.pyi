@@ -1,7 +1,12 @@
 from . import datasets as datasets
+from . import plot as plot
+from .estimators.entropy_rank import EntropyRankTransformer as EntropyRankTransformer
+from .estimators.entropy_rank import entropy_distribution as entropy_distribution
+from .estimators.entropy_rank import entropy_rank_ratio as entropy_rank_ratio
 from .estimators.kmer_entropy import RenyiKmerFeaturizer as RenyiKmerFeaturizer
 from .estimators.kmer_entropy import ShannonKmerFeaturizer as ShannonKmerFeaturizer
 from .estimators.kmer_entropy import TsallisKmerFeaturizer as TsallisKmerFeaturizer
 from .io.reading import read_sequences as read_sequences
+from .profiles.profile import entropy_profile as entropy_profile
 
 __version__: str

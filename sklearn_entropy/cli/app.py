@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Exit, Option, Typer
+from typer import Argument, Exit, Option, Typer
 
 from .. import __version__
 from . import options as opt
@@ -15,6 +15,12 @@ class Entropy(StrEnum):
     tsallis = "tsallis"
     renyi = "renyi"
     shannon = "shannon"
+
+
+class ScanFormat(StrEnum):
+    bedgraph = "bedgraph"
+    bed = "bed"
+    fasta = "fasta"
 
 
 def _print_version(wanted: bool) -> None:
@@ -64,3 +70,39 @@ def features(
         featurizer.set_params(q=opt.numbers("--q", q))
     inputs = Inputs.parse(files, TableOptions(sequence_column, id_column, label_column, sheet), output)
     write_features(featurizer, inputs, output, table_format, jobs)
+
+
+@app.command()
+def scan(
+    file: Annotated[str, Argument(metavar="FILE", help="A FASTA, FASTQ or table file, plain or compressed.")],
+    output: opt.Output = None,
+    below: Annotated[
+        float | None,
+        Option(metavar="P", help="Write the intervals whose rank is below P. [default for BED and FASTA: 1e-6]"),
+    ] = None,
+    scan_format: Annotated[
+        ScanFormat | None,
+        Option("--format", help="[default: from the output's name, else bed with --below, else bedgraph]"),
+    ] = None,
+    window: Annotated[int | None, Option(help="Letters in a window. [default: 80; protein 24]")] = None,
+    step: Annotated[int | None, Option(help="[default: 1 for masking, the window for bedGraph]")] = None,
+    n: Annotated[int | None, Option("--n", "-n", help="The tuple size. [default: 4; protein 2]")] = None,
+    null: Annotated[str, Option(help="Rank among words of the record's composition, or uniform ones.")] = "composition",
+    trim: Annotated[bool, Option(help="Cut the ends of an interval back to the words that repeat.")] = True,
+    measure: Annotated[
+        str, Option(help="For bedGraph: log_ratio, ratio, entropy, shannon, renyi or tsallis.")
+    ] = "log_ratio",
+    k: Annotated[int, Option("--k", "-k", help="The k-mer size of shannon, renyi and tsallis.")] = 1,
+    q: Annotated[float, Option("--q", help="The entropic index of renyi and tsallis.")] = 2.0,
+    alphabet: opt.AlphabetChoice = opt.Alphabet.auto,
+    sequence_column: opt.Column = None,
+    id_column: opt.Column = None,
+    sheet: opt.Sheet = None,
+) -> None:
+    """Write a complexity profile as bedGraph, or low-complexity intervals as BED or soft-masked FASTA."""
+    from .inputs import Inputs, TableOptions
+    from .scan import write_scan
+
+    inputs = Inputs.parse([file], TableOptions(sequence_column, id_column, None, sheet), output)
+    settings = {"window": window, "step": step, "n": n, "null": null, "measure": measure, "k": k, "q": q}
+    write_scan(inputs, output, scan_format, alphabet.value, below, trim, **settings)

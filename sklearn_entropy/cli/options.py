@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 
 class Alphabet(StrEnum):
@@ -18,12 +18,18 @@ class TableFormat(StrEnum):
     parquet = "parquet"
 
 
+def _check_jobs(jobs: int) -> int:
+    if jobs == 0:
+        raise BadParameter("use 1 or more, or -1 for all cores.")
+    return jobs
+
+
 FILES_HELP = "FASTA, FASTQ or table files, plain or compressed. Write LABEL=FILE to set the label."
 
 Files = Annotated[list[str], Argument(metavar="FILE...", help=FILES_HELP, show_default=False)]
 Output = Annotated[str | None, Option("--output", "-o", help="The file to write. [default: standard output]")]
 Format = Annotated[TableFormat | None, Option("--format", help="[default: from the output's name, else csv]")]
-Jobs = Annotated[int, Option("--jobs", "-j", help="Parallel jobs; -1 uses all cores.")]
+Jobs = Annotated[int, Option("--jobs", "-j", callback=_check_jobs, help="Parallel jobs; -1 uses all cores.")]
 Seed = Annotated[int, Option(help="The random seed.")]
 AlphabetChoice = Annotated[Alphabet, Option(help="dna covers RNA.")]
 Column = Annotated[str | None, Option(help="Name this column of a table. [default: found by its usual names]")]

@@ -67,5 +67,5 @@ def detect_alphabet(byte_counts: NDArray[np.int64]) -> Alphabet:
     if protein_only:
         # DNA with a few stray letters must fail as DNA, not pass as a strange protein.
         return DNA if bases >= 0.9 * (bases + iupac + protein_only) else PROTEIN
-    # Without B or U, a surplus of K, R, W and the like is a peptide.
-    return DNA if bases >= iupac or count("BU") else PROTEIN
+    # A surplus of K, R, W and the like is a peptide, unless all four bases and B are among them.
+    return DNA if bases >= iupac or all(map(count, ("A", "C", "G", "TU", "B"))) else PROTEIN

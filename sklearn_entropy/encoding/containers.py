@@ -48,7 +48,7 @@ def _is_biopython_sequence(value: Any) -> bool:
 def _as_string(value: Any, row: int) -> str:
     if _is_biopython_sequence(value):
         value = getattr(value, "seq", value)
-        value = None if value is None else bytes(value)
+        value = bytes(value) if getattr(value, "defined", False) else None
     if isinstance(value, str):
         return str(value)
     if isinstance(value, bytes | bytearray):

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import helper, index, lean_kernel
-from .alphabets import IGNORED, SPECIAL, STOP, Alphabet, detect_alphabet, get_alphabet
+from .alphabets import DNA, IGNORED, SPECIAL, STOP, Alphabet, detect_alphabet, get_alphabet
 from .containers import SequenceError
 
 MAX_LENGTH = 1_000_000_000  # both strands must fit in 32-bit positions
@@ -69,6 +69,9 @@ def settle_alphabet(rows: list[str], alphabet: str, refuse_ambiguous: bool = Fal
 def encode(text: Text, alphabet: Alphabet, refuse_ambiguous: bool = False) -> Batch:
     raw = _as_bytes(text.rows)
     codes, offsets = np.empty(raw.size, np.uint8), np.zeros(len(text.rows) + 1, np.int64)
+    if alphabet is DNA and _encode_plain_bases(raw, codes):
+        np.cumsum(text.lengths, out=offsets[1:])
+        return Batch(codes, offsets)
     stop_code = len(alphabet.letters) - 1
     refused_from = alphabet.size if refuse_ambiguous else SPECIAL
     row, position = _encode(raw, text.lengths, alphabet.code_of_byte, stop_code, refused_from, codes, offsets)
@@ -114,6 +117,17 @@ def _byte_counts(rows: list[str]) -> NDArray[np.int64]:
 def _count_bytes(raw: NDArray, counts: NDArray) -> None:
     for byte in raw:
         counts[byte] += 1
+
+
+@lean_kernel
+def _encode_plain_bases(raw: NDArray, codes: NDArray) -> bool:
+    """The usual case, in arithmetic that vectorises: bits 1 to 3 of A, C, G and T or U give 0 to 3."""
+    others = np.uint8(0)
+    for i in range(raw.size):
+        upper = np.uint8(raw[i] & 0xDF)
+        others = np.uint8(others | ((upper != 65) & (upper != 67) & (upper != 71) & (upper != 84) & (upper != 85)))
+        codes[i] = ((upper >> 1) ^ (upper >> 2)) & 3
+    return others == 0
 
 
 @lean_kernel

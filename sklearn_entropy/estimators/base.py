@@ -1,7 +1,6 @@
 """What every estimator shares: validation, encoding, batching, ``n_jobs`` and tags."""
 
 from collections.abc import Callable
-from numbers import Integral
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -15,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..encoding.alphabets import ALPHABETS, Alphabet
 from ..encoding.containers import as_strings
 from ..encoding.encoder import Batch, Text, encode, settle_alphabet, split
-from .parameters import one_of
+from .parameters import integer, one_of
 
 Result = TypeVar("Result")
 
@@ -30,7 +29,7 @@ class SequenceEstimator(BaseEstimator):
     _parameter_constraints: dict[str, list[Any]] = {
         "alphabet": [one_of("auto", *ALPHABETS)],
         "ambiguous": [one_of("skip", "raise")],
-        "n_jobs": [Integral, None],
+        "n_jobs": [integer(1), integer(None, -1), None],
     }
 
     def __sklearn_tags__(self) -> Tags:

@@ -11,7 +11,7 @@ __all__ = ["HasMethods", "InvalidParameterError", "as_vector", "integer", "one_o
 
 
 def integer(least: int | None, most: int | None = None) -> Interval:
-    return Interval(Integral, least, most, closed="left" if most is None else "both")
+    return Interval(Integral, least, most, closed="left" if most is None else "right" if least is None else "both")
 
 
 def real(least: float, most: float | None = None) -> Interval:

@@ -9,7 +9,7 @@ from typing import Any, cast
 
 from xopen import xopen
 
-from .records import Record
+from .records import Record, record_id
 from .tables import TableOptions, delimited_records, parquet_records, workbook_records
 
 
@@ -49,9 +49,9 @@ def _parse(file: Any, options: TableOptions, default_label: str | None) -> Itera
     for line in text:
         content = line.lstrip()
         if content.startswith(">"):
-            return _fasta_records(chain([content], text), default_label)
+            return _fasta_records(chain([content], text), default_label, options.descriptions)
         if content.startswith("@"):
-            return _fastq_records(chain([content], text), default_label)
+            return _fastq_records(chain([content], text), default_label, options.descriptions)
         preamble.append(line)
         if content and content[0] not in ";#":
             break
@@ -61,28 +61,28 @@ def _parse(file: Any, options: TableOptions, default_label: str | None) -> Itera
     return delimited_records(chain(preamble, text), options, default_label)
 
 
-def _fasta_records(lines: Iterable[str], label: str | None) -> Iterator[Record]:
+def _fasta_records(lines: Iterable[str], label: str | None, descriptions: bool) -> Iterator[Record]:
     from Bio.SeqIO.FastaIO import SimpleFastaParser
 
     for title, sequence in SimpleFastaParser(iter(lines)):
-        name = title.split(None, 1)[0] if title else ""
         if ">" in sequence:
+            cause = "joined with their byte order marks" if "\ufeff>" in sequence else "joined without a final newline"
             raise ValueError(
-                f"record {name} has a '>' inside its sequence: files were probably joined without a final newline"
+                f"record {record_id(title)} has a '>' inside its sequence: files were probably {cause}. "
+                "Each '>' must be the first character of its line"
             )
-        yield name, sequence, label
+        yield title if descriptions else record_id(title), sequence, label
 
 
-def _fastq_records(lines: Iterable[str], label: str | None) -> Iterator[Record]:
+def _fastq_records(lines: Iterable[str], label: str | None, descriptions: bool) -> Iterator[Record]:
     from Bio.SeqIO.QualityIO import FastqGeneralIterator
 
-    name = None
+    title = None
     try:
         for title, sequence, _ in FastqGeneralIterator(cast(Any, _Lines(lines))):
-            name = title.split(None, 1)[0] if title else ""
-            yield name, sequence, label
+            yield title if descriptions else record_id(title), sequence, label
     except ValueError as error:
-        where = "the first FASTQ record" if name is None else f"the FASTQ record after {name}"
+        where = "the first FASTQ record" if title is None else f"the FASTQ record after {record_id(title)}"
         raise ValueError(f"{where} is broken: {error}") from error
 
 

@@ -13,6 +13,7 @@ from .records import BATCH_LETTERS, Records, batched
 from .tables import TableOptions
 
 PathLike = str | os.PathLike[str]
+SEQUENCE_SUFFIXES = (".fasta", ".fa", ".fna", ".faa", ".fas", ".fastq", ".fq", ".csv", ".tsv", ".txt")
 NO_OPTIONS = TableOptions()
 
 
@@ -115,7 +116,10 @@ def _folders(paths: list[str]) -> dict[Path, str]:
 
 
 def _name_label(path: str) -> str:
-    return uncompressed_name(path).stem
+    name = uncompressed_name(path)
+    while Path(name.stem).suffix.lower() in SEQUENCE_SUFFIXES:  # x.fasta.txt, but not strain.2.fasta
+        name = Path(name.stem)
+    return name.stem
 
 
 def _as_paths(paths: PathLike | Iterable[PathLike]) -> list[str]:

@@ -18,6 +18,10 @@ class Records(NamedTuple):
     labels: list[str | None]
 
 
+def record_id(header: str) -> str:
+    return header.split(None, 1)[0] if header else ""
+
+
 def batched(path: str, records: Iterable[Record], letters: int) -> Iterator[Records]:
     ids: list[str] = []
     sequences: list[str] = []

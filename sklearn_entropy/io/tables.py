@@ -8,10 +8,12 @@ from typing import IO, Any, NamedTuple
 
 from .records import Record
 
+MOLECULES = ("peptide", "dna", "rna", "protein")  # as a header, these may also stand over names or types
 USUAL_NAMES = {  # best first, as _simplify leaves them
     "sequence": (
-        "sequence", "seq", "sequences", "seqs", "dnasequence", "rnasequence", "proteinsequence", "peptidesequence",
-        "nucleotidesequence", "aminoacidsequence", "aaseq", "peptide", "dna", "rna", "protein",
+        "sequence", "seq", "sequences", "seqs",
+        *(kind + word for kind in (*MOLECULES, "nucleotide", "nt", "aminoacid", "aa") for word in ("sequence", "seq")),
+        *MOLECULES,
     ),
     "id": (
         "id", "seqid", "sequenceid", "identifier", "accession", "entry", "name", "nameseq", "seqname",
@@ -31,6 +33,7 @@ class TableOptions(NamedTuple):
     id: str | None = None
     label: str | None = None
     sheet: str | None = None
+    descriptions: bool = False  # keep whole FASTA and FASTQ headers as ids
 
 
 def delimited_records(lines: Iterator[str], options: TableOptions, default_label: str | None) -> Iterator[Record]:
@@ -43,8 +46,18 @@ def delimited_records(lines: Iterator[str], options: TableOptions, default_label
     }
     separator = max(splits, key=lambda sep: (_header_quality(splits[sep], options), max(map(len, splits[sep]))))
     reader = csv.reader(chain(head, lines), delimiter=separator, skipinitialspace=True, strict=True)
+    last_line = 0
+
+    def whole_row(row: list[str]) -> list[str]:
+        """Two stray quotes would otherwise swallow the rows between them."""
+        nonlocal last_line
+        if separator == "\t" and reader.line_num > last_line + 1 and any("\t" in cell for cell in row):
+            raise csv.Error(f"a cell runs on from line {last_line + 1}")
+        last_line = reader.line_num
+        return row
+
     try:
-        yield from _records(reader, options, default_label)
+        yield from _records(map(whole_row, reader), options, default_label)
     except csv.Error as error:
         raise ValueError(f"line {reader.line_num} has a stray or unclosed quote ({error})") from error
 
@@ -78,6 +91,8 @@ def workbook_records(file: IO[bytes], options: TableOptions, default_label: str 
 def parquet_records(file: IO[bytes], options: TableOptions, default_label: str | None) -> Iterator[Record]:
     import pyarrow.parquet
 
+    if not file.seekable():
+        raise ValueError("Parquet cannot be read from a pipe. Save it to a file first")
     table = pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
     names = table.schema_arrow.names
     if _find_header([names], options) is None:
@@ -118,19 +133,30 @@ def _matches(header: Sequence[str], role: str, options: TableOptions) -> list[in
 
 
 def _roles_named(row: Sequence[str], options: TableOptions) -> int:
-    if not _matches(row, "sequence", options):
+    """How many of sequence, id and label this row names. 0 if it is no header."""
+    found = _matches(row, "sequence", options)
+    if not found:
         return 0
-    return 1 + sum(bool(_matches(row, role, options)) for role in ("id", "label"))
+    roles = 1 + sum(bool(_matches(row, role, options)) for role in ("id", "label"))
+    if options.sequence is None and _simplify(row[found[0]]) in MOLECULES:
+        rivals = [name for name in map(_simplify, row) if "seq" in name and name not in USUAL_NAMES["id"]]
+        if rivals or (roles == 1 and sum(map(bool, row)) > 1):
+            return 0
+    return roles
 
 
 def _find_header(rows: Sequence[Sequence[str]], options: TableOptions) -> int | None:
-    """The first row that names a sequence column, unless it is a lone title such as "Sequences"."""
-    head = rows[:HEADER_SEARCH_ROWS]
-    named = [i for i, row in enumerate(head) if _roles_named(row, options)]
-    for i in named:
-        if sum(bool(cell.strip()) for cell in head[i]) > 1:
-            return i if i == named[0] or _roles_named(head[i], options) > 1 else named[0]
-    return named[0] if named else None
+    """The first row that names a sequence column, unless it is a title that stands over a better header."""
+    best = None
+    for i, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
+        roles = _roles_named(row, options)
+        if roles > 1:
+            return i
+        if roles and (best is None or _simplify(row[_matches(row, "sequence", options)[0]]) not in MOLECULES):
+            best = i
+        elif best is not None and any(map(str.strip, row)):
+            break
+    return best
 
 
 def _header_quality(rows: Sequence[Sequence[str]], options: TableOptions) -> tuple[int, int]:
@@ -172,8 +198,7 @@ def _records(rows: Iterable[Sequence[str]], options: TableOptions, default_label
         raise _no_sequence_column(head, options)
     header = list(head[at])
     numbered = enumerate(chain(head[at + 1 :], rows), start=at + 2)
-    # Blank rows, and the header again where tables were joined, are not records.
-    filled = ((number, row) for number, row in numbered if any(map(str.strip, row)) and row != header)
+    filled = ((number, row) for number, row in numbered if any(map(str.strip, row)))
     yield from _body(header, filled, options, default_label)
 
 
@@ -186,11 +211,20 @@ def _body(
     id_at, sequence_at, label_at = _columns(header, options)
     assert sequence_at is not None
     width = len(header)
-    for count, (number, row) in enumerate(rows, start=1):
-        if len(row) != width:
-            if any(map(str.strip, row[width:])):
-                raise ValueError(f"row {number} has {len(row)} cells, but the header has {width}")
-            row = [*row, *[""] * width]
+    needed = 1 + max(column for column in (id_at, sequence_at, label_at) if column is not None)
+    names = list(map(_simplify, header))
+    header_cells = {form for cell in header if cell.strip() for form in (cell.strip().lower(), _simplify(cell))}
+    count = 0
+    for number, row in rows:
+        if len(row) != width and (len(row) < needed or any(map(str.strip, row[width:]))):
+            raise ValueError(f"row {number} has {len(row)} cells, but the header has {width}")
+        if len(row[sequence_at]) < 40 and row[sequence_at].strip("\ufeff ").lower() in header_cells:
+            again = list(map(_simplify, row))
+            if again == names:  # the header again, where tables were joined
+                continue
+            if sorted(again) == sorted(names):
+                raise ValueError(f"row {number} repeats the header in another order. Pass joined tables apart")
+        count += 1
         name = str(count) if id_at is None else row[id_at].strip()
         sequence = row[sequence_at].strip()
         if not sequence:

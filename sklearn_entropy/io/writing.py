@@ -50,8 +50,8 @@ def atomic_output(path: str | os.PathLike[str] | None) -> Iterator[IO[bytes]]:
             yield device
         return
     target = Path(path).resolve()
-    if not target.parent.is_dir():
-        raise ValueError(f"Cannot write {path}: there is no folder {target.parent}")
+    if not target.parent.is_dir() or str(path).endswith(os.sep):
+        raise ValueError(f"Cannot write {path}: there is no folder {os.path.dirname(path)}")
     compression = Path(path).suffix.lower().replace(".bgz", ".gz")
     partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:

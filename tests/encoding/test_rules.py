@@ -75,7 +75,7 @@ def test_errors_give_the_row_in_the_whole_input_and_survive_pickling():
         (["ACGTRYSWKMBDHVN"], "dna"),
         (["acguacgu"], "dna"),
         (["GATTACA", "MEKVLFPQ"], "protein"),
-        (["KKRRWWKK", "GWKR"], "protein"),
+        (["KKRRWWKKB", "GWKR"], "protein"),
     ],
 )
 def test_alphabet_is_settled_from_all_rows(X, alphabet):

@@ -49,8 +49,11 @@ def workbook(path, **sheets):
         ),
         ("x.tsv.gz", gzip.compress(b"#" + CSV.replace(b",", b"\t"), mtime=0)),
         ("x.csv", CSV.replace(b"NA,TTA", b'id,sequence\n"NA", "TTA"')),
+        ("x.csv", CSV.replace(b"NA,TTA", b"\xef\xbb\xbfID,Sequence\nNA,TTA")),
+        ("x.csv", b"Table 1: peptides, sequences\n" + CSV),
+        ("x.fasta.txt", FASTA),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_forms_of_one_file(tmp_path, name, content):
     assert read_sequences(save(tmp_path, name, content)).to_dict("list") == {**EXPECTED, "label": ["x"] * 3}
@@ -117,8 +120,13 @@ def test_label_precedence_and_namesakes(tmp_path):
         ("x.csv", b"sequence,Sequence\nA,C\n", "several columns"),
         ("x.xlsx", b"PK\x03\x04broken", "workbook"),
         ("x.parquet", b"PAR1broken", "Parquet"),
+        ("x.csv", b"s1,ACGT,DNA\ns2,ACGU,RNA\n", "no sequence column"),
+        ("x.csv", b"Protein,mature_sequence,label\nEGFR,MKVL,x\n", "no sequence column"),
+        ("x.csv", b"id,sequence,label\na,ACGT,x\nb,AC", "row 3 has 2 cells"),
+        ("x.csv", b"id,sequence,label\na,MKV,x\nid,label,sequence\nb,y,MKL\n", "another order"),
+        ("x.tsv", b'id\tnote\tseq\na\t"5\tACGT\nb\t3"\tCC\n', "quote"),
     ],
-    ids=range(16),
+    ids=range(21),
 )
 def test_broken_files_are_refused_by_name(tmp_path, name, content, message):
     with pytest.raises(ValueError, match=f"{name}: .*{message}"):

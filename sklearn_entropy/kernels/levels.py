@@ -1,0 +1,66 @@
+"""Building and searching tables of entropy levels."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._jit import index, inline, kernel, lean_kernel, signed
+
+
+@kernel
+def merge_levels(keys: NDArray, log_probabilities: NDArray, order: NDArray) -> tuple[NDArray, NDArray, NDArray]:
+    """Merge equal keys, visited in ascending ``order``. Return the keys, log masses and log CDF."""
+    keys, log_masses = keys[order], log_probabilities[order]
+    n = 0
+    for i in range(keys.size):
+        if n and keys[i] == keys[n - 1]:
+            log_masses[n - 1] = np.logaddexp(log_masses[n - 1], log_masses[i])
+        else:
+            keys[n], log_masses[n] = keys[i], log_masses[i]
+            n += 1
+    log_cdf = np.empty(n)
+    scale, total = -np.inf, 0.0
+    for i in range(n):
+        if log_masses[i] > scale + 30:
+            scale, total = log_masses[i], total * math.exp(scale - log_masses[i])
+        total += math.exp(log_masses[i] - scale)
+        log_cdf[i] = scale + math.log(total)
+    return keys[:n], log_masses[:n], log_cdf
+
+
+@inline
+def _bucket(depth: int, shift: int) -> int:
+    """The leading bits of the depth as a float: buckets are narrow near the top level, where blocks crowd."""
+    return (np.float64(depth + (1 << 40)).view(np.int64) - ((1023 + 40) << 52)) >> shift  # type: ignore[return-value]
+
+
+@kernel
+def make_guide(keys: NDArray, shift: int) -> NDArray:
+    """For each bucket, the last level that lies in it or deeper. It spares a search most cache misses."""
+    guide = np.zeros(_bucket(keys[-1], shift) + 2, np.int32)
+    for i in range(keys.size):
+        guide[_bucket(keys[-1] - keys[i], shift)] = i
+    for bucket in range(guide.size - 2, -1, -1):
+        guide[bucket] = max(guide[bucket], guide[bucket + 1])
+    return guide
+
+
+@lean_kernel
+def look_up(
+    keys: NDArray, log_cdf: NDArray, guide: NDArray, shift: int, queries: NDArray, interpolate: bool, out: NDArray
+) -> None:
+    """The log CDF at each query: at the last level not above it, or interpolated towards the next."""
+    top = keys[-1]
+    for i in range(queries.size):
+        query = min(queries[i], top)
+        bucket = _bucket(top - query, shift)
+        at = signed(guide[index(bucket + 1)])
+        span = guide[index(bucket)] - at + 1
+        while span > 1:
+            half = span >> 1
+            at += half * (keys[index(at + half)] <= query)
+            span -= half
+        out[i] = log_cdf[index(at)]
+        if interpolate and query > keys[index(at)]:
+            out[i] += (log_cdf[at + 1] - log_cdf[at]) * ((query - keys[at]) / (keys[at + 1] - keys[at]))

@@ -1,0 +1,5 @@
+"""Matplotlib plots. Each function takes ``ax=`` and returns it."""
+
+from .ranks import plot_block_entropy, plot_distribution, plot_gc_complexity, plot_profile, plot_tuple_entropy
+
+__all__ = ["plot_block_entropy", "plot_distribution", "plot_gc_complexity", "plot_profile", "plot_tuple_entropy"]
