@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from .._jit import index, inline, kernel, lean_kernel, signed
 from .entropy import entropy_of_sum, term
+from .spectrum import is_clean
 
 
 @inline
@@ -20,41 +21,73 @@ def tuple_code(codes: NDArray, start: int, n: int, n_letters: int) -> int:
 
 
 @inline
-def _key_of_tuples(
-    codes: NDArray, start: int, end: int, m: int, n: int, n_letters: int, terms: NDArray, counts: NDArray, seen: NDArray
-) -> tuple[int, int]:
-    """The key of the first ``m`` clean tuples in this range, and how many there are."""
-    found = term_sum = 0
-    while start + n <= end and found < m:
+def _count_bases(codes: NDArray, start: int, end: int, counts: NDArray) -> None:
+    """Four 16-bit counters share one word, so that the loop vectorises. The bases must be clean."""
+    for first in range(start, end, 0xFFFF):
+        packed = 0
+        for i in range(first, min(first + 0xFFFF, end)):
+            packed += 1 << (signed(codes[index(i)]) << 4)
+        for base in range(4):
+            counts[base] += (packed >> 16 * base) & 0xFFFF
+
+
+@inline
+def _count_tuples(codes: NDArray, start: int, end: int, most: int, n: int, n_letters: int, counts: NDArray) -> int:
+    """Add the first ``most`` clean tuples of a range to ``counts``, and return how many there are."""
+    found = 0
+    while start + n <= end and found < most:
         code = tuple_code(codes, start, n, n_letters)
         start += n
         if code >= 0:
             counts[index(code)] += 1
-            seen[index(found)] = code
             found += 1
-    if counts.size <= 2 * found:
-        for code in range(counts.size):
-            term_sum += terms[counts[code]]
-            counts[code] = 0
-    else:
-        for i in range(found):
-            term_sum += terms[counts[seen[i]]]
-            counts[seen[i]] = 0
-    return terms[index(found)] - term_sum, found
+    return found
 
 
 @inline
-def _key_of_bases(codes: NDArray, start: int, m: int, terms: NDArray) -> tuple[int, int]:
-    """The same for a whole block of single bases, with four 16-bit counters in one word."""
-    packed = flags = 0
+def _count_clean(codes: NDArray, start: int, m: int, n: int, n_letters: int, counts: NDArray) -> None:
+    """The same for ``m`` tuples known to be clean, with the usual tuple sizes unrolled."""
+    if counts.size == 4 and n == 1:
+        _count_bases(codes, start, start + m, counts)
+    elif n == 2:
+        for i in range(m):
+            counts[index(codes[index(start + 2 * i)] * n_letters + codes[index(start + 2 * i + 1)])] += 1
+    elif n == 3:
+        for i in range(m):
+            pair = codes[index(start + 3 * i)] * n_letters + codes[index(start + 3 * i + 1)]
+            counts[index(pair * n_letters + codes[index(start + 3 * i + 2)])] += 1
+    else:
+        _count_tuples(codes, start, start + m * n, m, n, n_letters, counts)
+
+
+@inline
+def _take_key(
+    codes: NDArray, start: int, end: int, found: int, n: int, n_letters: int, terms: NDArray, counts: NDArray
+) -> int:
+    """The key of the counted tuples. It leaves the counts at zero."""
+    key = terms[index(found)]
+    if counts.size <= 4 * found:
+        for code in range(counts.size):
+            key -= terms[counts[code]]
+            counts[code] = 0
+    else:
+        while start + n <= end:
+            code = max(tuple_code(codes, start, n, n_letters), 0)
+            key -= terms[counts[index(code)]]
+            counts[index(code)], start = 0, start + n
+    return key
+
+
+@inline
+def _key_of_bases(codes: NDArray, start: int, m: int, terms: NDArray) -> int:
+    """A short clean block of single bases needs no table of counts."""
+    packed = 0
     for i in range(m):
-        letter = signed(codes[index(start + i)])
-        packed += 1 << ((letter & 3) << 4)
-        flags |= letter
-    term_sum = 0
+        packed += 1 << (signed(codes[index(start + i)]) << 4)
+    key = terms[index(m)]
     for shift in range(0, 64, 16):
-        term_sum += terms[index((packed >> shift) & 0xFFFF)]
-    return terms[index(m)] - term_sum, m * (flags < 4)
+        key -= terms[index((packed >> shift) & 0xFFFF)]
+    return key
 
 
 def block_keys(
@@ -66,8 +99,8 @@ def block_keys(
     """
     keys = np.empty(int((ends - starts).sum()) // T + starts.size + 1, np.int64)
     offsets, n_tuples = np.zeros(starts.size + 1, np.int64), np.empty(starts.size, np.int64)
-    counts, seen = np.zeros(n_letters**n, np.uint32), np.empty(T // n, np.uint32)
-    _block_keys(codes, starts, ends, T, n, n_letters, terms, counts, seen, keys, offsets, n_tuples)
+    counts = np.zeros(n_letters**n, np.uint32)
+    _block_keys(codes, starts, ends, T, n, n_letters, terms, counts, keys, offsets, n_tuples)
     return keys[: offsets[-1]], offsets, n_tuples
 
 
@@ -81,27 +114,27 @@ def _block_keys(
     n_letters: int,
     terms: NDArray,
     counts: NDArray,
-    seen: NDArray,
     keys: NDArray,
     offsets: NDArray,
     n_tuples: NDArray,
 ) -> None:
     m, written = T // n, 0
     for row in range(starts.size):
-        start = starts[row]
-        while start + T <= ends[row]:
-            if counts.size == 4:
-                key, found = _key_of_bases(codes, start, m, terms)
-            else:
-                key, found = _key_of_tuples(codes, start, start + T, m, n, n_letters, terms, counts, seen)
-            keys[index(written)] = key
-            written += found == m
+        start, end = starts[row], ends[row]
+        all_clean = is_clean(codes[start:end], n_letters)
+        while start + T <= end:
+            if all_clean or is_clean(codes[start : start + m * n], n_letters):
+                if counts.size == 4:
+                    keys[index(written)] = _key_of_bases(codes, start, m, terms)
+                else:
+                    _count_clean(codes, start, m, n, n_letters, counts)
+                    keys[index(written)] = _take_key(codes, start, start + T, m, n, n_letters, terms, counts)
+                written += 1
             start += T
         n_tuples[row] = m
         if written == offsets[row]:
-            keys[written], n_tuples[row] = _key_of_tuples(
-                codes, starts[row], ends[row], m, n, n_letters, terms, counts, seen
-            )
+            n_tuples[row] = _count_tuples(codes, starts[row], end, m, n, n_letters, counts)
+            keys[written] = _take_key(codes, starts[row], end, n_tuples[row], n, n_letters, terms, counts)
             written += 1
         offsets[row + 1] = written
 
@@ -134,19 +167,20 @@ def log_means(logs: NDArray, offsets: NDArray) -> NDArray:
 
 
 @kernel
-def range_entropies(ids: NDArray, n_ids: int, starts: NDArray, ends: NDArray, n: int) -> NDArray:
-    """The entropy in bits of the clean non-overlapping tuples of each range, however long. NaN if none.
-
-    ``ids`` numbers the tuple at each position, with 0 for one that is not clean.
-    """
-    out, counts = np.empty(starts.size), np.zeros(n_ids, np.int64)
+def range_entropies(codes: NDArray, starts: NDArray, ends: NDArray, n: int, n_letters: int) -> NDArray:
+    """The entropy in bits of all clean non-overlapping tuples of each range, however long. NaN if none."""
+    out, counts = np.empty(starts.size), np.zeros(n_letters**n, np.uint32)
     for row in range(starts.size):
-        tuples = ids[starts[row] : max(ends[row] - n + 1, starts[row]) : n]
-        for word in tuples:
-            counts[word] += 1
-        total, counts[0], term_sum = float(tuples.size - counts[0]), 0, 0.0
-        for word in tuples:
-            term_sum += term(float(counts[word]), 1.0)
-            counts[word] = 0
-        out[row] = entropy_of_sum(term_sum, total, term(total, 1.0), 1.0, True) if total else np.nan
+        start, end = starts[row], ends[row]
+        total = (end - start) // n
+        if is_clean(codes[start:end], n_letters):
+            _count_clean(codes, start, total, n, n_letters, counts)
+        else:
+            total = _count_tuples(codes, start, end, total, n, n_letters, counts)
+        term_sum = 0.0
+        for code in range(counts.size):
+            if counts[code]:
+                term_sum += term(float(counts[code]), 1.0)
+                counts[code] = 0
+        out[row] = entropy_of_sum(term_sum, float(total), term(float(total), 1.0), 1.0, True) if total else np.nan
     return out

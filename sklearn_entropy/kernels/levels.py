@@ -5,7 +5,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from .._jit import index, inline, kernel, lean_kernel, signed
+from .._jit import index, inline, kernel
 
 
 @kernel
@@ -46,21 +46,30 @@ def make_guide(keys: NDArray, shift: int) -> NDArray:
     return guide
 
 
-@lean_kernel
+@kernel
 def look_up(
     keys: NDArray, log_cdf: NDArray, guide: NDArray, shift: int, queries: NDArray, interpolate: bool, out: NDArray
 ) -> None:
     """The log CDF at each query: at the last level not above it, or interpolated towards the next."""
-    top = keys[-1]
-    for i in range(queries.size):
-        query = min(queries[i], top)
-        bucket = _bucket(top - query, shift)
-        at = signed(guide[index(bucket + 1)])
-        span = guide[index(bucket)] - at + 1
-        while span > 1:
-            half = span >> 1
-            at += half * (keys[index(at + half)] <= query)
-            span -= half
-        out[i] = log_cdf[index(at)]
-        if interpolate and query > keys[index(at)]:
-            out[i] += (log_cdf[at + 1] - log_cdf[at]) * ((query - keys[at]) / (keys[at + 1] - keys[at]))
+    top, found, spans = keys[-1], np.empty(128, np.int64), np.empty(128, np.int64)
+    # Short passes over many queries, rather than one search after another, let cache misses overlap.
+    for first in range(0, queries.size, found.size):
+        some, widest = queries[first : first + found.size], 1
+        for i in range(some.size):
+            bucket = _bucket(max(top - some[i], 0), shift)
+            found[i] = guide[index(bucket + 1)]
+            spans[i] = guide[index(bucket)] - found[i] + 1
+            widest = max(widest, spans[i])
+        while widest > 1:
+            widest -= widest >> 1
+            for i in range(some.size):
+                half = spans[i] >> 1
+                found[i] += half * (keys[index(found[i] + half)] <= some[i])
+                spans[i] -= half
+        for i in range(some.size):
+            at, query = index(found[i]), min(some[i], top)
+            value = log_cdf[at]
+            if interpolate and query > keys[at]:
+                after = index(found[i] + 1)
+                value += (log_cdf[after] - value) * ((query - keys[at]) / (keys[after] - keys[at]))
+            out[index(first + i)] = value

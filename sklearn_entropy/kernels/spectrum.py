@@ -134,7 +134,7 @@ def _load_text(codes: NDArray, n_letters: int, complement: NDArray, text: NDArra
 def _count_totals(text: NDArray, end: int, n_letters: int, k_max: int, totals: NDArray) -> None:
     _clear(totals, k_max + 1)
     run_start = PAD
-    for i in range(end if _is_clean(text[PAD:end], n_letters) else PAD, end + 1):
+    for i in range(end if is_clean(text[PAD:end], n_letters) else PAD, end + 1):
         if i == end or text[index(i)] >= n_letters:
             run = i - run_start
             for k in range(1, min(run, k_max) + 1):
@@ -166,7 +166,7 @@ def _locate(text: NDArray, start: int, end: int, n_letters: int, depth: int, key
         else:
             for i in range(n):
                 keys[i] = keys[i] * size + first[i] + 1
-    scan_end = start if _is_clean(text[start:end], n_letters) else end
+    scan_end = start if is_clean(text[start:end], n_letters) else end
     cell, run = 0, depth
     for i in range(start - depth, min(scan_end + depth, end)):  # mend the words that reach over a break
         letter = text[index(i)]
@@ -181,7 +181,7 @@ def _locate(text: NDArray, start: int, end: int, n_letters: int, depth: int, key
 
 
 @inline
-def _is_clean(text: NDArray, n_letters: int) -> bool:
+def is_clean(text: NDArray, n_letters: int) -> bool:
     highest = np.uint8(0)
     for i in range(text.size):
         highest = max(highest, text[i])

@@ -18,6 +18,6 @@ def plain(label: Any) -> str:
 
 def legend(ax: Axes, handles: Sequence[Any], labels: Iterable[Any], **options: Any) -> None:
     """Set the texts afterwards, since matplotlib may hide a label that starts with an underscore."""
-    box = ax.legend(handles, ["label"] * len(handles), frameon=False, **options)
+    box = ax.legend(handles, ["label"] * len(handles), **options)
     for text, label in zip(box.get_texts(), labels, strict=True):
         text.set_text(plain(label))

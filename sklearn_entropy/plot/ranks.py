@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import scipy.stats
 from matplotlib.axes import Axes
 from numpy.typing import NDArray
 from sklearn.utils import check_consistent_length
@@ -16,6 +17,7 @@ from ..estimators.entropy_rank import EntropyRankTransformer, entropy_distributi
 from ..kernels.blocks import range_entropies
 from ..kernels.compression import compression_rates
 from ..kernels.windows import letter_counts, word_ids
+from ..ranks.uniform import MAX_CELLS
 from .common import axes, legend
 
 MOST_STEMS = 2000
@@ -78,7 +80,7 @@ def plot_tuple_entropy(X: Any, tuple_sizes: Iterable[int] = range(1, 51), *, ax:
         Where to draw.
     """
     (rows, size), sizes, ax = _encoded_rows(X), list(tuple_sizes), axes(ax)
-    ax.plot(sizes, [np.mean([_mean_entropies(row, [1], n, size) for row in rows]) for n in sizes], ".-")
+    ax.plot(sizes, [np.mean([_whole_entropy(row, n, size) for row in rows]) for n in sizes], ".-")
     ax.set(xlabel="Tuple size n", ylabel="Entropy (bits)")
     return ax
 
@@ -110,7 +112,7 @@ def plot_gc_complexity(
         values = np.ravel(EntropyRankTransformer(T, n, output=complexity, alphabet="dna").fit_transform(sequences))
         name = f"{'R' if complexity == 'ratio' else 'log10 R'} at T = {T}, n = {n}"
     elif complexity == "shannon":
-        values = np.ravel([_mean_entropies(batch.row(row), [1], n, DNA.size) for row in range(len(sequences))])
+        values = np.ravel([_whole_entropy(batch.row(row), n, DNA.size) for row in range(len(sequences))])
         name = f"Shannon entropy at n = {n} (bits)"
     elif complexity == "kolmogorov":
         values, name = compression_rates(*ranges, DNA.size), "Compressed bytes per letter (zlib)"
@@ -157,8 +159,15 @@ def _encoded_rows(X: Any) -> tuple[list[NDArray[np.uint8]], int]:
 
 def _mean_entropies(codes: NDArray[np.uint8], n_blocks: Iterable[int], n: int, n_letters: int) -> list[float]:
     """A block too short for one tuple counts as 0, as in the paper's Figure 2."""
-    ids, means = word_ids(codes, n, n_letters), []
+    if n_letters**n > MAX_CELLS:
+        raise ValueError(f"n={n} is too large for this plot. plot_tuple_entropy takes any n.")
+    means = []
     for count in n_blocks:
         edges = np.arange(count + 1) * (codes.size // count)
-        means.append(float(np.nan_to_num(range_entropies(*ids, edges[:-1], edges[1:], n)).mean()))
+        means.append(float(np.nan_to_num(range_entropies(codes, edges[:-1], edges[1:], n, n_letters)).mean()))
     return means
+
+
+def _whole_entropy(codes: NDArray[np.uint8], n: int, n_letters: int) -> float:
+    tuples = word_ids(codes, n, n_letters)[0][::n]
+    return float(scipy.stats.entropy(np.unique(tuples[tuples > 0], return_counts=True)[1], base=2))

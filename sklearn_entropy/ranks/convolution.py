@@ -23,6 +23,7 @@ EXACT_PAIRS = 3_000_000
 LIKELY_BLOCKS, LIKELY_PAIRS = 4, 15_000_000
 SADDLEPOINT_BLOCKS = 16
 HEAVY_LEVEL = 3e-4
+MOST_HEAVY_LEVELS = 2000
 DEEP_NATS = 250.0  # below this, a level's own weight is within the 1% allowed in log R
 
 
@@ -88,7 +89,7 @@ class Block:
         self.spread = math.sqrt(masses @ (x - mean) ** 2)
         # Heavy levels stay as they are. Light neighbours merge at their centre of mass.
         bins = np.floor(400 * np.arcsinh((x - mean) / self.spread))
-        heavy = masses > max(1e-6, np.sort(masses[masses > 1e-6])[-2000:].min(initial=1.0) * 0.999)
+        heavy = masses >= np.sort(masses[masses > 1e-6])[-MOST_HEAVY_LEVELS:].min(initial=1.0)
         starts = np.flatnonzero(np.r_[True, (bins[1:] != bins[:-1]) | heavy[1:] | heavy[:-1] | (x[:-1] == 0)])
         peaks = np.maximum.reduceat(table.log_masses, starts)
         weights = np.exp(table.log_masses - np.repeat(peaks, np.diff(starts, append=x.size)))
@@ -135,13 +136,13 @@ class Block:
 
     @cached_property
     def _saddle_curves(self) -> tuple[NDArray[np.float64], CubicSpline, NDArray[np.float64]]:
-        mean = self.tilted(0.0)[1] @ self.x
+        mean = float(self.tilted(0.0)[1] @ self.x)
         rows = []
         for direction in (1, -1):
-            tilt = direction * 0.01 / max(self.spread, 0.5)
+            tilt: float = direction * 0.01 / max(self.spread, 0.5)
             for _ in range(3000):
                 log_total, weights = self.tilted(tilt)
-                centre = weights @ self.x
+                centre = float(weights @ self.x)
                 spread = math.sqrt(weights @ (self.x - centre) ** 2)
                 root = -direction * math.sqrt(-2 * (log_total + tilt * centre))
                 if spread < 1e-3 or root > 3:

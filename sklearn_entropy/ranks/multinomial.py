@@ -67,11 +67,11 @@ class Multinomial:
         log_weights = self.log_cells + self.terms
         rests = np.unique(np.geomspace(1, m, 60).round())
         rows = []
-        for rest in rests:
-            radius, _ = saddle(log_weights, others, rest)
+        for size in rests:
+            radius, _ = saddle(log_weights, others, size)
             log_total, (_, term_mean, count_variance, term_variance) = self._moments(log_weights, others, radius)
-            log_weight = log_total - radius * rest - 0.5 * math.log(2 * math.pi * count_variance)
-            rows.append((log_weight / rest, term_mean / rest, term_variance / rest))
+            log_weight = log_total - radius * size - 0.5 * math.log(2 * math.pi * count_variance)
+            rows.append((log_weight / size, term_mean / size, term_variance / size))
         rest = np.arange(1, m - 1)
         log_rest, term_mean, variance = (
             rest * np.interp(np.log(rest), np.log(rests), column) for column in np.transpose(rows)
@@ -89,7 +89,7 @@ class Multinomial:
         return self.log_factorial - tilt * self.terms[-1]
 
     def _moments(self, log_weights: NDArray, copies: NDArray, radius: float) -> tuple[float, tuple[float, ...]]:
-        """For independent cells: log total weight; mean count and term sum; their variances, the last given the count."""
+        """Log weight of independent cells; mean count and term sum; their variances, the last given the count."""
         log_weights = log_weights + radius * self.counts
         peaks = log_weights.max(axis=1, keepdims=True)
         p = np.exp(log_weights - peaks)

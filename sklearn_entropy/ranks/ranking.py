@@ -40,6 +40,8 @@ def uniform_log_ranks(
     """Rank each key among words of its own number of tuples, which is ``m`` for a whole block."""
     whole = n_tuples == m
     out = uniform_table(m, n_cells).log_rank(keys, interpolate) if whole.any() else np.empty(keys.size)
+    if whole.all():
+        return out
     short = np.flatnonzero(~whole)
     for size, rows in grouped(n_tuples[short]):
         out[short[rows]] = short_log_ranks(keys[short[rows]], size, n_cells) if size >= 2 else np.nan

@@ -57,8 +57,8 @@ def uniform_table(m: int, n_cells: int) -> Table:
         return Table.merge(*listed[:2])
     likely = list(_likely_levels(m, n_cells))[-1:]
     law = uniform_law(m, n_cells)
-    listed = [_lowest_levels(m, n_cells)[0], *(table for table, _ in likely)]
-    keys = np.unique(np.concatenate([fine_grid(law, top_key(m, n_cells)), *(table.keys for table in listed)]))
+    tables = [_lowest_levels(m, n_cells)[0], *(table for table, _ in likely)]
+    keys = np.unique(np.concatenate([fine_grid(law, top_key(m, n_cells)), *(table.keys for table in tables)]))
     return Table.from_cdf(keys, _log_ranks(keys, m, n_cells, iter(likely)))
 
 
