@@ -1,5 +1,11 @@
 from . import datasets as datasets
 from . import plot as plot
+from .estimators.augmenters import CenterCropAugmenter as CenterCropAugmenter
+from .estimators.augmenters import EntropyCropAugmenter as EntropyCropAugmenter
+from .estimators.augmenters import KolmogorovCropAugmenter as KolmogorovCropAugmenter
+from .estimators.augmenters import RandomCropAugmenter as RandomCropAugmenter
+from .estimators.augmenters import RatioCropAugmenter as RatioCropAugmenter
+from .estimators.ensemble import CropEnsembleClassifier as CropEnsembleClassifier
 from .estimators.entropy_rank import EntropyRankTransformer as EntropyRankTransformer
 from .estimators.entropy_rank import entropy_distribution as entropy_distribution
 from .estimators.entropy_rank import entropy_rank_ratio as entropy_rank_ratio

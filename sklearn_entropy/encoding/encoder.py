@@ -89,8 +89,10 @@ def encode(text: Text, alphabet: Alphabet, refuse_ambiguous: bool = False) -> Ba
     return Batch(codes[: offsets[-1]], offsets)
 
 
-def decode(codes: NDArray[np.uint8], alphabet: Alphabet) -> str:
-    return codes.tobytes().translate(alphabet.letters.encode().ljust(256)).decode()
+def decode(codes: NDArray[np.uint8], starts: NDArray, ends: NDArray, alphabet: Alphabet) -> list[str]:
+    """The letters of each range, in upper case and with T for U."""
+    view, letters = codes.data, alphabet.letters.encode().ljust(256)
+    return [bytes(view[a:b]).translate(letters).decode() for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
 def letter_positions(sequence: str, alphabet: Alphabet) -> NDArray[np.intp]:

@@ -22,6 +22,30 @@ n_jobs : int, default=None
     "alphabet_": """\
 alphabet_ : {"dna", "protein"}
     The alphabet settled in ``fit``.""",
+    "target_len": """\
+target_len : int, default=300
+    The length of a crop. A sequence no longer than this comes back whole.""",
+    "offset_ratio": """\
+offset_ratio : float, default=0.02
+    How far from the centre a crop may start, as a share of the spare length. 0.5 reaches both ends.""",
+    "n_candidates": """\
+n_candidates : int or "all", default=16
+    The number of random windows that compete for each crop. "all" searches every allowed start.""",
+    "weights": """\
+alpha, beta : float, default=1.0 and 0.0
+    The weights of the complexity's misfit and of the distance from the centre, which runs from 0 to 1.""",
+    "pick": """\
+pick : {"closest", "min", "max"}, default="closest"
+    Keep the candidate most like the whole sequence, the least complex, or the most complex.""",
+    "random_state": """\
+random_state : int, RandomState or None, default=None
+    Makes the result repeatable.""",
+    "seed_": """\
+seed_ : int
+    The seed drawn in ``fit``.""",
+    "classes_": """\
+classes_ : numpy.ndarray
+    The labels, in the order of the columns of ``predict_proba``.""",
     "kmer_entropy": """\
 k_max : int, default=24
     The longest k-mer, at most 64. A k too long for a sequence gives 0.

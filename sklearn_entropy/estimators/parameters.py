@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.utils._param_validation import HasMethods, Interval, InvalidParameterError, StrOptions
 
-__all__ = ["HasMethods", "InvalidParameterError", "as_vector", "integer", "one_of", "real"]
+__all__ = ["HasMethods", "Interval", "InvalidParameterError", "as_vector", "integer", "one_of", "real"]
 
 
 def integer(least: int | None, most: int | None = None) -> Interval:

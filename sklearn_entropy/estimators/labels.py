@@ -1,0 +1,62 @@
+"""What the supervised estimators share."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn import config_context
+from sklearn.base import ClassifierMixin
+from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils.metadata_routing import get_routing_for_object
+from sklearn.utils.multiclass import check_classification_targets
+
+from .base import SequenceEstimator
+
+
+def encode_labels(rows: list[str], y: Any) -> tuple[NDArray, NDArray[np.intp]]:
+    """Return the sorted classes, and each row's number among them."""
+    if y is None:
+        raise ValueError("This estimator requires y to be passed, but the target y is None.")
+    check_consistent_length(rows, y)
+    if (missing := np.flatnonzero(pd.isna(np.asarray(y, dtype=object)))).size:
+        raise ValueError(f"The label in row {missing[0]} is missing.")
+    labels = column_or_1d(y, warn=True)
+    if labels.dtype == object and not isinstance(labels[0], str):
+        labels = np.array(labels.tolist())
+    check_classification_targets(labels)
+    classes, numbers = np.unique(labels, return_inverse=True)
+    if classes.size < 2:
+        raise ValueError(f"The labels hold only one class, {classes.tolist()[0]!r}. At least two are needed.")
+    return classes, numbers
+
+
+def fit_with(estimator: Any, X: Any, y: Any, method: str = "fit", **offered: Any) -> Any:
+    """Fit, and pass on whichever of ``offered`` the estimator or any step inside it asks for."""
+    with config_context(enable_metadata_routing=True):
+        wanted = get_routing_for_object(estimator).consumes(method, [k for k, v in offered.items() if v is not None])
+        if wanted:
+            return getattr(estimator, method)(X, y, **{name: offered[name] for name in wanted})
+    return getattr(estimator, method)(X, y)
+
+
+class SequenceClassifier(ClassifierMixin, SequenceEstimator):
+    """Base of the classifiers. A subclass sets ``classes_`` and adds ``_probabilities``."""
+
+    classes_: NDArray
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """Return each sequence's probability of each class, in the order of ``classes_``."""
+        rows = self._fitted_rows(X)
+        return self._probabilities(rows) if rows else np.empty((0, self.classes_.size))
+
+    def predict(self, X: Any) -> NDArray:
+        """Return each sequence's most probable class."""
+        best = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[best]
+
+    def _probabilities(self, rows: list[str]) -> NDArray[np.float64]:
+        raise NotImplementedError
