@@ -12,6 +12,8 @@ from .estimators.entropy_rank import entropy_rank_ratio as entropy_rank_ratio
 from .estimators.kmer_entropy import RenyiKmerFeaturizer as RenyiKmerFeaturizer
 from .estimators.kmer_entropy import ShannonKmerFeaturizer as ShannonKmerFeaturizer
 from .estimators.kmer_entropy import TsallisKmerFeaturizer as TsallisKmerFeaturizer
+from .estimators.kmer_vectorizer import KmerVectorizer as KmerVectorizer
+from .evaluation.comparison import compare as compare
 from .io.reading import read_sequences as read_sequences
 from .profiles.profile import entropy_profile as entropy_profile
 

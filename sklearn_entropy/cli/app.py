@@ -106,3 +106,62 @@ def scan(
     inputs = Inputs.parse([file], TableOptions(sequence_column, id_column, None, sheet), output)
     settings = {"window": window, "step": step, "n": n, "null": null, "measure": measure, "k": k, "q": q}
     write_scan(inputs, output, scan_format, alphabet.value, below, trim, **settings)
+
+
+@app.command()
+def compare(
+    files: Annotated[list[str] | None, Argument(metavar="FILE", help=opt.FILES_HELP)] = None,
+    dataset: Annotated[str | None, Option(help="A public data set instead of files, such as lncrna.")] = None,
+    features: Annotated[
+        list[str] | None, Option(help="From tsallis,renyi,shannon,rank_ratio,svd (the default) and umap.")
+    ] = None,
+    classifiers: Annotated[
+        list[str] | None,
+        Option(help="From gaussian_nb,random_forest,entropy_classifier (the default) and bagging,mlp,catboost,cnn."),
+    ] = None,
+    cv: Annotated[str, Option(help="A number of folds, or holdout for a 70/30 split.")] = "5",
+    repeats: Annotated[int, Option(help="Repeat with new shuffles.")] = 1,
+    groups: Annotated[
+        str, Option(help="What stays on one side of a split: identical, similarity or none.")
+    ] = "identical",
+    similarity: Annotated[float, Option(help="The share of k-mers that makes a near copy.")] = 0.5,
+    positive: Annotated[str | None, Option(help="The class that recall and F1 are for. [default: macro]")] = None,
+    q: Annotated[list[str] | None, Option("--q", help="Values of q to search inside each fold: 0.5,2,4.")] = None,
+    T: Annotated[list[str] | None, Option("--T", help="Block sizes to search likewise.")] = None,
+    n: Annotated[list[str] | None, Option("--n", help="Tuple sizes to search likewise.")] = None,
+    output: Annotated[
+        str | None, Option("--output", "-o", help="Also write every figure to a CSV, TSV or Parquet file.")
+    ] = None,
+    plot: Annotated[str | None, Option(help="Also write a PNG, SVG or PDF plot.")] = None,
+    alphabet: opt.AlphabetChoice = opt.Alphabet.auto,
+    seed: opt.Seed = 0,
+    jobs: opt.Jobs = 1,
+    sequence_column: opt.Column = None,
+    id_column: opt.Column = None,
+    label_column: opt.Column = None,
+    sheet: opt.Sheet = None,
+) -> None:
+    """Cross-validate features and classifiers beside three controls. Give one file a class, or a labelled table."""
+    from .compare import run_comparison
+    from .inputs import Inputs, TableOptions
+
+    searched = {"q": (q, float), "T": (T, int), "n": (n, int)}
+    chosen = {"features": features, "classifiers": classifiers}
+    run_comparison(
+        Inputs.parse(files or [], TableOptions(sequence_column, id_column, label_column, sheet), output, plot),
+        dataset,
+        output,
+        plot,
+        **{name: opt.words(values) for name, values in chosen.items() if values},
+        cv=int(cv) if cv.isdecimal() else cv,
+        n_repeats=repeats,
+        groups=None if groups == "none" else groups,
+        similarity=similarity,
+        param_grid={
+            name: opt.numbers(f"--{name}", values, kind) for name, (values, kind) in searched.items() if values
+        },
+        pos_label=positive,
+        alphabet=alphabet.value,
+        random_state=seed,
+        n_jobs=jobs,
+    )

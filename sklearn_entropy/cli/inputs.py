@@ -17,7 +17,7 @@ from ..io.reading import Source, check_sources, stream
 from ..io.records import BATCH_LETTERS, RECORD_OVERHEAD, Records
 from ..io.tables import TableOptions
 
-__all__ = ["Inputs", "TableOptions", "in_order", "naming_records", "settle_stream"]
+__all__ = ["Inputs", "TableOptions", "in_order", "labelled_records", "naming_records", "settle_stream"]
 
 Result = TypeVar("Result")
 
@@ -46,6 +46,19 @@ def _source(argument: str) -> Source:
     if not equals or not label or os.path.exists(argument):
         return Source(argument)
     return Source(os.path.expanduser(path), label)
+
+
+def labelled_records(inputs: Inputs) -> list[Records]:
+    """Read everything, for training."""
+    batches = list(inputs.batches())
+    for records in batches:
+        if None in records.labels:
+            raise ValueError(f"{records.path}: record {records.ids[records.labels.index(None)]} has no label.")
+    if len(labels := {label for records in batches for label in records.labels}) < 2:
+        raise ValueError(
+            f"All records are of one class, {labels.pop()!r}. Give one file for each class, or a label column."
+        )
+    return batches
 
 
 def settle_stream(batches: Iterator[Records], alphabet: str) -> tuple[str, Iterator[Records]]:

@@ -26,7 +26,7 @@ def _check_jobs(jobs: int) -> int:
 
 FILES_HELP = "FASTA, FASTQ or table files, plain or compressed. Write LABEL=FILE to set the label."
 
-Files = Annotated[list[str], Argument(metavar="FILE...", help=FILES_HELP, show_default=False)]
+Files = Annotated[list[str], Argument(metavar="FILE", help=FILES_HELP, show_default=False)]
 Output = Annotated[str | None, Option("--output", "-o", help="The file to write. [default: standard output]")]
 Format = Annotated[TableFormat | None, Option("--format", help="[default: from the output's name, else csv]")]
 Jobs = Annotated[int, Option("--jobs", "-j", callback=_check_jobs, help="Parallel jobs; -1 uses all cores.")]
@@ -36,9 +36,13 @@ Column = Annotated[str | None, Option(help="Name this column of a table. [defaul
 Sheet = Annotated[str | None, Option(help="The sheet of a workbook to read.")]
 
 
-def numbers(name: str, values: list[str]) -> list[float]:
-    """Read an option that may be repeated, or hold numbers between commas."""
+def words(values: list[str]) -> list[str]:
+    """Read an option that may be repeated, or hold values between commas."""
+    return [word.strip() for listed in values for word in listed.split(",")]
+
+
+def numbers(name: str, values: list[str], kind: type = float) -> list[float]:
     try:
-        return [float(value) for listed in values for value in listed.split(",")]
+        return list(map(kind, words(values)))
     except ValueError:
-        raise ValueError(f"{name} takes numbers, such as 2.3 or 0.5,2,4. Got {' '.join(values)}") from None
+        raise ValueError(f"{name} takes numbers, such as 2 or 1,2,4. Got {' '.join(values)}") from None

@@ -41,7 +41,12 @@ class CenterCropAugmenter(CropAugmenter):
     """
 
     def __init__(
-        self, target_len: int = TARGET_LEN, *, alphabet: str = "auto", ambiguous: str = "skip", n_jobs: int | None = None
+        self,
+        target_len: int = TARGET_LEN,
+        *,
+        alphabet: str = "auto",
+        ambiguous: str = "skip",
+        n_jobs: int | None = None,
     ) -> None:
         self.target_len = target_len
         self.alphabet = alphabet
@@ -225,7 +230,9 @@ class EntropyCropAugmenter(_WeightedCropAugmenter):
 
     def _check_settings(self, alphabet: Alphabet) -> None:
         if alphabet.size ** int(self.n) > MAX_CELLS or 2 * self.n > self.target_len:
-            raise ValueError(f"n={self.n} is too large. Use n up to 8 for DNA and 3 for protein, and half of target_len.")
+            raise ValueError(
+                f"n={self.n} is too large. Use n up to 8 for DNA and 3 for protein, and half of target_len."
+            )
 
     def _measure(self, codes: NDArray, starts: NDArray, ends: NDArray) -> NDArray[np.float64]:
         n, size, width = int(self.n), self._alphabet.size, int(self.target_len)

@@ -143,7 +143,9 @@ class GuidedCropAugmenter(DrawnCropAugmenter):
         streams, n_candidates = row_streams(*batch, self.seed_), int(self.n_candidates)
         rows_at_once = max(self._candidates_at_once() // (n_crops * n_candidates), 1)
         for rows in np.split(long, range(rows_at_once, long.size, rows_at_once)):
-            offsets = draw_offsets(streams[rows], reach.max_offset[rows], n_crops * n_candidates).reshape(-1, n_candidates)
+            offsets = draw_offsets(streams[rows], reach.max_offset[rows], n_crops * n_candidates).reshape(
+                -1, n_candidates
+            )
             contests = np.repeat(rows, n_crops)
             places, _, scores = self._score(batch, reach.take(contests), offsets, targets[contests, None], 1)
             starts[rows] = places[np.arange(contests.size), scores.argmin(axis=1)].reshape(-1, n_crops)

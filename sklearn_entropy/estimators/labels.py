@@ -34,7 +34,7 @@ def encode_labels(rows: list[str], y: Any) -> tuple[NDArray, NDArray[np.intp]]:
 def fit_with(estimator: Any, X: Any, y: Any, method: str = "fit", **offered: Any) -> Any:
     """Fit, and pass on whichever of ``offered`` the estimator or any step inside it asks for."""
     with config_context(enable_metadata_routing=True):
-        wanted = get_routing_for_object(estimator).consumes(method, [k for k, v in offered.items() if v is not None])
+        wanted = get_routing_for_object(estimator).consumes("fit", [k for k, v in offered.items() if v is not None])
         if wanted:
             return getattr(estimator, method)(X, y, **{name: offered[name] for name in wanted})
     return getattr(estimator, method)(X, y)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._jit import index, inline, kernel, lean_kernel, signed
 from .entropy import entropy_of_sum, term
-from .spectrum import is_clean
+from .letters import is_clean
 
 
 @inline

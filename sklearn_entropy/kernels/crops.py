@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import kernel
-from .spectrum import is_clean
+from .letters import is_clean
 
 
 @kernel

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import helper, index, inline, signed
+from .letters import is_clean
 
 MAX_K = 64
 PAD = MAX_K  # breaks before the text, so that looking k letters back needs no bounds check
@@ -178,14 +179,6 @@ def _locate(text: NDArray, start: int, end: int, n_letters: int, depth: int, key
             continue
         if i >= start:
             keys[index(i - start)] = cell
-
-
-@inline
-def is_clean(text: NDArray, n_letters: int) -> bool:
-    highest = np.uint8(0)
-    for i in range(text.size):
-        highest = max(highest, text[i])
-    return int(highest) < n_letters
 
 
 @inline

@@ -128,15 +128,6 @@ def window_entropies(
 
 
 @kernel
-def letter_counts(codes: NDArray, offsets: NDArray, n_letters: int) -> NDArray:
-    counts = np.zeros((offsets.size - 1, n_letters + 1), np.int64)
-    for row in range(offsets.size - 1):
-        for i in range(offsets[row], offsets[row + 1]):
-            counts[row, index(min(codes[index(i)], n_letters))] += 1
-    return counts[:, :n_letters]
-
-
-@kernel
 def repeated_span(codes: NDArray, length: int, reach: int, n_letters: int) -> tuple[int, int]:
     """From the first to the last clean word of this length that recurs within ``reach``. All, if none does."""
     n_words = codes.size - length + 1

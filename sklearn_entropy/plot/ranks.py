@@ -16,7 +16,8 @@ from ..encoding.encoder import choose_alphabet, encode, measure
 from ..estimators.entropy_rank import EntropyRankTransformer, entropy_distribution
 from ..kernels.blocks import range_entropies
 from ..kernels.compression import compression_rates
-from ..kernels.windows import letter_counts, word_ids
+from ..kernels.letters import has_letters, letter_counts
+from ..kernels.windows import word_ids
 from ..ranks.uniform import MAX_CELLS
 from .common import axes, legend
 
@@ -61,7 +62,7 @@ def plot_block_entropy(X: Any, n: int = 1, n_blocks: Iterable[int] | None = None
     shortest = min(map(len, rows))
     counts = np.unique(np.linspace(1, max(shortest, 1), 101, dtype=int)) if n_blocks is None else list(n_blocks)
     ax = axes(ax)
-    ax.plot(counts, np.mean([_mean_entropies(row, counts, n, size) for row in rows], axis=0), ".-", label=f"n = {n}")
+    ax.plot(counts, np.nanmean([_mean_entropies(row, counts, n, size) for row in rows], axis=0), ".-", label=f"n = {n}")
     ax.set(xlabel="Number of blocks N", ylabel="Mean block entropy (bits)")
     ax.legend(frameon=False)
     return ax
@@ -150,11 +151,12 @@ def plot_profile(profile: pd.DataFrame, *, ylabel: str | None = None, ax: Axes |
 
 def _encoded_rows(X: Any) -> tuple[list[NDArray[np.uint8]], int]:
     sequences = as_strings(X)
-    if not sequences:
-        raise ValueError("X has no sequences to plot.")
     alphabet = choose_alphabet(sequences, "auto")
     batch = encode(measure(sequences), alphabet)
-    return [batch.row(row) for row in range(len(sequences))], alphabet.size
+    usable = np.flatnonzero(has_letters(*batch, alphabet.size))
+    if not usable.size:
+        raise ValueError("X has no letters to plot.")
+    return [batch.row(row) for row in usable], alphabet.size
 
 
 def _mean_entropies(codes: NDArray[np.uint8], n_blocks: Iterable[int], n: int, n_letters: int) -> list[float]:
@@ -164,7 +166,8 @@ def _mean_entropies(codes: NDArray[np.uint8], n_blocks: Iterable[int], n: int, n
     means = []
     for count in n_blocks:
         edges = np.arange(count + 1) * (codes.size // count)
-        means.append(float(np.nan_to_num(range_entropies(codes, edges[:-1], edges[1:], n, n_letters)).mean()))
+        entropies = pd.Series(range_entropies(codes, edges[:-1], edges[1:], n, n_letters))
+        means.append(entropies.mean() if edges[1] >= n else 0.0)
     return means
 
 

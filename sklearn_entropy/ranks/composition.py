@@ -18,7 +18,7 @@ from .uniform import fine_grid, top_key, uniform_table
 Composition = tuple[int, ...]  # sorted weights of the letters; which letter has which cannot change an entropy
 
 DOMINANT_LETTER = 0.47
-WEIGHT_PER_LETTER = 12
+COARSE_STEPS, FINE_STEPS = 5, 12  # in the share of an average letter
 MOST_MOVES = 5e7
 
 
@@ -28,8 +28,11 @@ def null_compositions(letter_counts: NDArray[np.int64]) -> NDArray[np.int64]:
     No genome has much more than 45% of one base. A record that does is itself a repeat, and would look
     ordinary among words like it, so it gets the uniform composition.
     """
-    shares = np.sort(letter_counts) / np.maximum(letter_counts.sum(axis=1, keepdims=True), 1)
-    weights = np.maximum(np.rint(shares * WEIGHT_PER_LETTER * shares.shape[1]), 1).astype(np.int64)
+    totals, n_letters = letter_counts.sum(axis=1, keepdims=True), letter_counts.shape[1]
+    shares = np.sort(letter_counts) / np.maximum(totals, 1)
+    # A read's composition is mostly noise, and rounding it finely would need thousands of tables.
+    steps = np.where(totals < 100 * n_letters, COARSE_STEPS, FINE_STEPS) * n_letters
+    weights = np.maximum(np.rint(shares * steps), 1).astype(np.int64)
     weights[shares[:, -1] > DOMINANT_LETTER] = 1
     return weights
 

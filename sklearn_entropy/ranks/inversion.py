@@ -126,7 +126,7 @@ def _invert(law: Law, tilt: float, n: int, atoms: bool, nats: float = WINDOW_NAT
     grid = low + kept * (width / size)
     log_cdf = np.log(curve[kept]) + log_scale + tilt * grid
     if atoms:
-        grid -= 3 * blur
+        grid -= 3.7 * blur  # all but 1e-4 of an atom
     else:  # doubling the blur's variance doubles its bias, so the bias can be taken out
         bias = np.log(np.maximum(smoothed(math.sqrt(2) * blur)[kept] / curve[kept], TRUSTED))
         small = np.abs(bias) < 0.1 - 0.002 * log_cdf

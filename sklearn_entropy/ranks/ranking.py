@@ -24,9 +24,13 @@ def rank_ranges(
     if output == "entropy":
         return bits(means, n_tuples)
     m, n_cells, n_blocks = T // n, n_letters**n, np.diff(offsets)
-    log_ranks = uniform_log_ranks(means, n_tuples, m, n_cells, interpolate=True)
-    if aggregate != "mean_entropy" and (several := n_blocks > 1).any():
-        if aggregate == "mean_rank":
+    # One block has a level of its own, which an approximate table may omit: it must not be interpolated.
+    several, log_ranks = n_blocks > 1, np.empty(means.size)
+    log_ranks[~several] = uniform_log_ranks(means[~several], n_tuples[~several], m, n_cells)
+    if several.any():
+        if aggregate == "mean_entropy":
+            log_ranks[several] = uniform_table(m, n_cells).log_rank(means[several], interpolate=True)
+        elif aggregate == "mean_rank":
             log_ranks[several] = log_means(uniform_table(m, n_cells).log_rank(keys), offsets)[several]
         else:
             sums = np.add.reduceat(keys, offsets[:-1])
@@ -34,12 +38,10 @@ def rank_ranges(
     return as_output(log_ranks, output)
 
 
-def uniform_log_ranks(
-    keys: NDArray, n_tuples: NDArray, m: int, n_cells: int, interpolate: bool = False
-) -> NDArray[np.float64]:
+def uniform_log_ranks(keys: NDArray, n_tuples: NDArray, m: int, n_cells: int) -> NDArray[np.float64]:
     """Rank each key among words of its own number of tuples, which is ``m`` for a whole block."""
     whole = n_tuples == m
-    out = uniform_table(m, n_cells).log_rank(keys, interpolate) if whole.any() else np.empty(keys.size)
+    out = uniform_table(m, n_cells).log_rank(keys) if whole.any() else np.empty(keys.size)
     if whole.all():
         return out
     short = np.flatnonzero(~whole)

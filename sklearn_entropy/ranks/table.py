@@ -36,9 +36,8 @@ class Table:
         return cls(keys, log_cdf + np.log(-np.expm1(-rises)), log_cdf, exact=False)
 
     def log_rank(self, queries: NDArray[np.int64], interpolate: bool = False) -> NDArray[np.float64]:
-        """An approximate table omits rare levels, so it is never interpolated: its steps are fine or real."""
         out = np.empty(queries.size)
-        look_up(self.keys, self.log_cdf, *self._guide, queries, interpolate and self.exact, out)
+        look_up(self.keys, self.log_cdf, *self._guide, queries, interpolate, out)
         return out
 
     @cached_property

@@ -100,6 +100,14 @@ def test_short_sequences_are_ranked_as_by_their_own_table():
     assert_allclose(feature(rows, 1000), feature(rows, 400), rtol=1e-9, atol=1e-9)
 
 
+def test_means_are_interpolated_in_an_approximate_table():
+    assert np.unique(feature([random_text(20_000, seed=seed) for seed in range(30)], 308, 4)).size >= 28
+
+
+def test_the_top_level_of_a_sparse_convolution():
+    assert feature(["AAAAAACCCCCC" * 320], 12, 6, aggregate="convolution", output="ratio") == pytest.approx(1, abs=1e-3)
+
+
 def test_lists_give_one_column_for_each_setting():
     rows = [random_text(300, seed=seed) for seed in range(3)]
     both = EntropyRankTransformer([22, 98], [1, 2]).fit_transform(rows)

@@ -24,6 +24,11 @@ def test_block_entropy(ax):
     assert_allclose(ax.lines[0].get_ydata(), [2, 1, 0])
 
 
+def test_block_entropy_leaves_out_what_has_no_letters(ax):
+    plot.plot_block_entropy(["ACGTNNNNACGT", ""], n_blocks=[1, 3], ax=ax)
+    assert_allclose(ax.lines[0].get_ydata(), [2, 2])
+
+
 def test_tuple_entropy_peaks_where_the_paper_says(ax):
     plot.plot_tuple_entropy([random_text(1000, seed=seed) for seed in range(5)], ax=ax)
     sizes, entropies = ax.lines[0].get_data()

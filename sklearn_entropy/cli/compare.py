@@ -1,0 +1,76 @@
+"""``sklearn-entropy compare``."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
+
+import pandas as pd
+
+from ..datasets import fetch_dataset
+from ..evaluation.comparison import compare
+from ..evaluation.metrics import METRICS
+from ..io.records import Records
+from ..io.writing import TABLE_FORMATS, atomic_output, make_table, output_format, table_writer
+from .inputs import Inputs, labelled_records, naming_records
+
+PLOT_FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
+
+
+def run_comparison(inputs: Inputs, dataset: str | None, output: str | None, plot: str | None, **options: Any) -> None:
+    if bool(inputs.sources) == bool(dataset):
+        raise ValueError("Give either files (one for each class, or a labelled table) or --dataset NAME.")
+    if plot and Path(plot).suffix.lower() not in PLOT_FORMATS:
+        raise ValueError(f"End the plot's name in {', '.join(PLOT_FORMATS)}.")
+    if dataset:
+        data = fetch_dataset(dataset)
+        print(f"{dataset} ({data.attrs['status']}): {data.attrs['description']} Credit: {data.attrs['credit']}")
+        options["pos_label"] = options["pos_label"] or data.attrs["positive_class"]
+        batches = [Records(dataset, *(data[column].tolist() for column in ("id", "sequence", "label")))]
+    else:
+        batches = labelled_records(inputs)
+    with ExitStack() as stack:
+        # Opened first, so that a bad path fails before the work.
+        write = (
+            stack.enter_context(table_writer(output, output_format(output, None, TABLE_FORMATS, "csv")))
+            if output
+            else None
+        )
+        picture = stack.enter_context(atomic_output(plot)) if plot else None
+        with naming_records(*batches):
+            results = compare(
+                [s for b in batches for s in b.sequences], [y for b in batches for y in b.labels], **options
+            )
+        print(_readable(results))
+        if write:
+            write(make_table({str(name): _cells(column) for name, column in results.items()}))
+        if plot and picture:
+            _draw(results, picture, PLOT_FORMATS[Path(plot).suffix.lower()])
+
+
+def _readable(results: pd.DataFrame) -> str:
+    best_first = results.sort_values("accuracy", ascending=False, kind="stable")
+    shown = best_first[["features", "classifier", *METRICS, "fit_time"]].rename(
+        columns={"balanced_accuracy": "balanced"}
+    )
+    shown["features"] += best_first.control.map({True: " (control)", False: ""})
+    if best_first.accuracy_low.notna().any():
+        shown.insert(
+            3, "95% interval", [f"{row.accuracy_low:.3f}-{row.accuracy_high:.3f}" for row in best_first.itertuples()]
+        )
+    positive = results.attrs["pos_label"]
+    note = "are macro averages" if positive is None else f"are for {positive!r}"
+    return f"{shown.to_string(index=False, float_format='{:.3f}'.format)}\nRecall and F1 {note}. Fit time is in seconds a fold."
+
+
+def _cells(column: pd.Series) -> Any:
+    return column.to_numpy() if pd.api.types.is_numeric_dtype(column) else list(map(str, column))
+
+
+def _draw(results: pd.DataFrame, file: IO[bytes], picture_format: str) -> None:
+    from matplotlib import pyplot as plt
+
+    from ..plot import plot_comparison
+
+    plt.switch_backend("agg")
+    plot_comparison(results)
+    plt.savefig(file, format=picture_format, dpi=150)

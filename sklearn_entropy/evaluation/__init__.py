@@ -1,0 +1,1 @@
+"""Comparing features and classifiers on shared, leak-free splits."""
