@@ -5,6 +5,8 @@ from .estimators.augmenters import EntropyCropAugmenter as EntropyCropAugmenter
 from .estimators.augmenters import KolmogorovCropAugmenter as KolmogorovCropAugmenter
 from .estimators.augmenters import RandomCropAugmenter as RandomCropAugmenter
 from .estimators.augmenters import RatioCropAugmenter as RatioCropAugmenter
+from .estimators.classifier import EntropyClassifier as EntropyClassifier
+from .estimators.cross_entropy import CrossEntropyFeaturizer as CrossEntropyFeaturizer
 from .estimators.ensemble import CropEnsembleClassifier as CropEnsembleClassifier
 from .estimators.entropy_rank import EntropyRankTransformer as EntropyRankTransformer
 from .estimators.entropy_rank import entropy_distribution as entropy_distribution
@@ -13,6 +15,7 @@ from .estimators.kmer_entropy import RenyiKmerFeaturizer as RenyiKmerFeaturizer
 from .estimators.kmer_entropy import ShannonKmerFeaturizer as ShannonKmerFeaturizer
 from .estimators.kmer_entropy import TsallisKmerFeaturizer as TsallisKmerFeaturizer
 from .estimators.kmer_vectorizer import KmerVectorizer as KmerVectorizer
+from .estimators.mutual_information import MutualInformationFeaturizer as MutualInformationFeaturizer
 from .evaluation.comparison import compare as compare
 from .io.reading import read_sequences as read_sequences
 from .profiles.profile import entropy_profile as entropy_profile

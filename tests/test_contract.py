@@ -16,6 +16,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import BaseEstimator, clone, is_classifier
 from sklearn.compose import make_column_transformer
 from sklearn.exceptions import NotFittedError
+from sklearn.impute import SimpleImputer
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline, make_union
@@ -44,7 +45,7 @@ def public_estimators():
 def build(cls):
     """An instance with its defaults, but seeded and quick."""
     if cls.__name__ == "CropEnsembleClassifier":
-        model = make_pipeline(ShannonKmerFeaturizer(3), LogisticRegression())
+        model = make_pipeline(ShannonKmerFeaturizer(3), SimpleImputer(), LogisticRegression())
         return cls(sklearn_entropy.RandomCropAugmenter(50, random_state=0), model, n_crops=3)
     wanted = {"random_state": 0, "target_len": 50, "max_epochs": 2, "n_estimators": 20}
     return cls(**{name: value for name, value in wanted.items() if name in cls().get_params()})

@@ -51,6 +51,12 @@ def features(
     alphabet: opt.AlphabetChoice = opt.Alphabet.auto,
     jobs: opt.Jobs = 1,
     table_format: opt.Format = None,
+    scheduler: Annotated[
+        str | None,
+        Option(
+            metavar="ADDRESS", help="Let a Dask cluster write one Parquet part for each file, into a new folder -o."
+        ),
+    ] = None,
     sequence_column: opt.Column = None,
     id_column: opt.Column = None,
     label_column: opt.Column = None,
@@ -69,7 +75,12 @@ def features(
             raise ValueError("--q does not apply to Shannon entropy.")
         featurizer.set_params(q=opt.numbers("--q", q))
     inputs = Inputs.parse(files, TableOptions(sequence_column, id_column, label_column, sheet), output)
-    write_features(featurizer, inputs, output, table_format, jobs)
+    if scheduler is None:
+        write_features(featurizer, inputs, output, table_format, jobs)
+    else:
+        from .cluster import write_parts
+
+        write_parts(featurizer, inputs, output, table_format, scheduler)
 
 
 @app.command()
@@ -164,4 +175,37 @@ def compare(
         alphabet=alphabet.value,
         random_state=seed,
         n_jobs=jobs,
+    )
+
+
+@app.command()
+def predict(
+    files: Annotated[list[str], Argument(metavar="QUERY", help="The last file is the one to classify.")],
+    train: Annotated[list[str], Option(metavar="FILE...", help=f"Training files, up to the query. {opt.FILES_HELP}")],
+    output: opt.Output = None,
+    alphabet: opt.AlphabetChoice = opt.Alphabet.auto,
+    seed: opt.Seed = 0,
+    jobs: opt.Jobs = 1,
+    table_format: opt.Format = None,
+    sequence_column: opt.Column = None,
+    id_column: opt.Column = None,
+    label_column: opt.Column = None,
+    sheet: opt.Sheet = None,
+) -> None:
+    """Train an EntropyClassifier, then write each query record's id, label and class probabilities.
+
+    Example: sklearn-entropy predict --train lncRNA.fasta mRNA.fasta unknown.fasta
+    """
+    from ..estimators.classifier import EntropyClassifier
+    from .inputs import Inputs, TableOptions
+    from .predict import write_predictions
+
+    options = TableOptions(sequence_column, id_column, label_column, sheet)
+    write_predictions(
+        EntropyClassifier(alphabet=alphabet.value, random_state=seed),
+        Inputs.parse(train + files[:-1], options, output),
+        Inputs.parse(files[-1:], options._replace(label=None), output),
+        output,
+        table_format,
+        jobs,
     )

@@ -11,7 +11,7 @@ from ..evaluation.comparison import compare
 from ..evaluation.metrics import METRICS
 from ..io.records import Records
 from ..io.writing import TABLE_FORMATS, atomic_output, make_table, output_format, table_writer
-from .inputs import Inputs, labelled_records, naming_records
+from .inputs import Inputs, columns, labelled_records, naming_records
 
 PLOT_FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
@@ -37,9 +37,7 @@ def run_comparison(inputs: Inputs, dataset: str | None, output: str | None, plot
         )
         picture = stack.enter_context(atomic_output(plot)) if plot else None
         with naming_records(*batches):
-            results = compare(
-                [s for b in batches for s in b.sequences], [y for b in batches for y in b.labels], **options
-            )
+            results = compare(*columns(batches), **options)
         print(_readable(results))
         if write:
             write(make_table({str(name): _cells(column) for name, column in results.items()}))
@@ -59,7 +57,8 @@ def _readable(results: pd.DataFrame) -> str:
         )
     positive = results.attrs["pos_label"]
     note = "are macro averages" if positive is None else f"are for {positive!r}"
-    return f"{shown.to_string(index=False, float_format='{:.3f}'.format)}\nRecall and F1 {note}. Fit time is in seconds a fold."
+    table = shown.to_string(index=False, float_format="{:.3f}".format)
+    return f"{table}\nRecall and F1 {note}. Fit time is in seconds a fold."
 
 
 def _cells(column: pd.Series) -> Any:

@@ -17,7 +17,7 @@ from ..io.reading import Source, check_sources, stream
 from ..io.records import BATCH_LETTERS, RECORD_OVERHEAD, Records
 from ..io.tables import TableOptions
 
-__all__ = ["Inputs", "TableOptions", "in_order", "labelled_records", "naming_records", "settle_stream"]
+__all__ = ["Inputs", "TableOptions", "columns", "in_order", "labelled_records", "naming_records", "settle_stream"]
 
 Result = TypeVar("Result")
 
@@ -59,6 +59,11 @@ def labelled_records(inputs: Inputs) -> list[Records]:
             f"All records are of one class, {labels.pop()!r}. Give one file for each class, or a label column."
         )
     return batches
+
+
+def columns(batches: list[Records]) -> tuple[list[str], list[str | None]]:
+    """All sequences, and their labels."""
+    return [s for records in batches for s in records.sequences], [y for records in batches for y in records.labels]
 
 
 def settle_stream(batches: Iterator[Records], alphabet: str) -> tuple[str, Iterator[Records]]:

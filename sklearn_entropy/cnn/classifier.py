@@ -119,9 +119,7 @@ class SequenceCNNClassifier(SequenceClassifier):
         self.device = device
         self.verbose = verbose
         self.random_state = random_state
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def fit(self, X: Any, y: Any, X_val: Any = None, y_val: Any = None) -> Self:
         """Train the network. With ``X_val`` and ``y_val``, stop early when their loss stops falling."""

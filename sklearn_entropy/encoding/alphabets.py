@@ -1,5 +1,6 @@
 """The alphabets, and how one is chosen for a set of sequences."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -39,6 +40,11 @@ class Alphabet:
         table[ord("*")] = STOP
         return table
 
+    def group_codes(self, groups: Sequence[str]) -> NDArray[np.uint8]:
+        """The number of each code's group. Codes in no group get ``len(groups)``."""
+        number_of = {letter: number for number, group in enumerate(groups) for letter in group}
+        return np.array([number_of.get(letter, len(groups)) for letter in self.letters], dtype=np.uint8)
+
     def complement_codes(self, canonical: bool) -> NDArray[np.uint8]:
         """The code of each letter's complement, or an empty array if strands are kept apart."""
         if canonical and not self.complements:
@@ -48,6 +54,8 @@ class Alphabet:
 
 DNA = Alphabet("dna", "ACGT", "RYSWKMBDHVN*", complements="TGCAYRSWMKVHDBN*")
 PROTEIN = Alphabet("protein", "ACDEFGHIKLMNPQRSTVWY", "BJOUXZ*")
+# Aliphatic, aromatic, positive, negative, polar, small or kinked, and cysteine.
+RESIDUE_GROUPS = ("ILMV", "FWY", "KR", "DE", "HNQST", "AGP", "C")
 ALPHABETS = {alphabet.name: alphabet for alphabet in (DNA, PROTEIN)}
 
 

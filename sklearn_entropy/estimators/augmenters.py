@@ -49,9 +49,7 @@ class CenterCropAugmenter(CropAugmenter):
         n_jobs: int | None = None,
     ) -> None:
         self.target_len = target_len
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
 
 @shared_parameters
@@ -94,9 +92,7 @@ class RandomCropAugmenter(DrawnCropAugmenter):
         self.target_len = target_len
         self.offset_ratio = offset_ratio
         self.random_state = random_state
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
 
 @shared_parameters
@@ -146,9 +142,7 @@ class KolmogorovCropAugmenter(GuidedCropAugmenter):
         self.offset_ratio = offset_ratio
         self.pick = pick
         self.random_state = random_state
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def _measure(self, codes: NDArray, starts: NDArray, ends: NDArray) -> NDArray[np.float64]:
         # Compression is slow, and many draws land on the same start.
@@ -224,9 +218,7 @@ class EntropyCropAugmenter(_WeightedCropAugmenter):
         self.n = n
         self.pick = pick
         self.random_state = random_state
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def _check_settings(self, alphabet: Alphabet) -> None:
         if alphabet.size ** int(self.n) > MAX_CELLS or 2 * self.n > self.target_len:
@@ -302,9 +294,7 @@ class RatioCropAugmenter(_WeightedCropAugmenter):
         self.n = n
         self.pick = pick
         self.random_state = random_state
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def _check_settings(self, alphabet: Alphabet) -> None:
         check_setting(self.T, self.n, alphabet.size)

@@ -22,15 +22,16 @@ Result = TypeVar("Result")
 class SequenceEstimator(BaseEstimator):
     """Base of every estimator that takes raw sequences."""
 
-    alphabet: str
-    ambiguous: str
-    n_jobs: int | None
-
     _parameter_constraints: dict[str, list[Any]] = {
         "alphabet": [one_of("auto", *ALPHABETS)],
         "ambiguous": [one_of("skip", "raise")],
         "n_jobs": [integer(1), integer(None, -1), None],
     }
+
+    def __init__(self, *, alphabet: str = "auto", ambiguous: str = "skip", n_jobs: int | None = None) -> None:
+        self.alphabet = alphabet
+        self.ambiguous = ambiguous
+        self.n_jobs = n_jobs
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
@@ -68,11 +69,14 @@ class SequenceEstimator(BaseEstimator):
         return encode(text, self._alphabet, self.ambiguous == "raise")
 
     def _map(self, function: Callable[[Text], Result], rows: list[str]) -> list[Result]:
-        """Apply ``function`` to runs of rows, on threads unless a joblib backend has been chosen."""
-        pieces = split(rows)
-        if len(pieces) == 1 or effective_n_jobs(self.n_jobs) == 1:
-            return [function(text) for text in pieces]
-        return Parallel(n_jobs=self.n_jobs, prefer="threads")(delayed(function)(text) for text in pieces)
+        """Apply ``function`` to runs of rows."""
+        return self._each(function, split(rows))
+
+    def _each(self, function: Callable[[Any], Result], items: list[Any]) -> list[Result]:
+        """Apply ``function`` to each item, on threads unless a joblib backend has been chosen."""
+        if len(items) == 1 or effective_n_jobs(self.n_jobs) == 1:
+            return [function(item) for item in items]
+        return Parallel(n_jobs=self.n_jobs, prefer="threads")(delayed(function)(item) for item in items)
 
 
 class SequenceFeaturizer(TransformerMixin, SequenceEstimator):

@@ -28,9 +28,9 @@ class Reach(NamedTuple):
     last: NDArray[np.int64]
     max_offset: NDArray[np.int64]
 
-    def take(self, rows: NDArray[np.intp]) -> Self:
+    def take(self, rows: NDArray[np.intp]) -> "Reach":
         """Some rows, as columns that broadcast over candidates."""
-        return self._make(column[rows, None] for column in self)
+        return Reach(*(column[rows, None] for column in self))
 
 
 class CropAugmenter(SequenceFeaturizer):

@@ -51,8 +51,10 @@ k_max : int, default=24
     The longest k-mer, at most 64. A k too long for a sequence gives 0.
 canonical : bool, default=False
     Count a k-mer and its reverse complement as one. Nucleotides only.
-scale : {"raw", "max"}, default="raw"
-    "max" divides by the largest entropy that this length and k allow, which gives 0 to 1.""",
+scale : {"raw", "max", "random"}, default="raw"
+    "max" divides by the largest entropy that this length and k allow, which gives 0 to 1. "random"
+    subtracts the mean over seeded shuffles of the sequence (at k = 1, over evenly drawn letters), so that
+    the value measures structure and not length.""",
 }
 
 

@@ -89,9 +89,7 @@ class EntropyRankTransformer(SequenceFeaturizer):
         self.n = n
         self.aggregate = aggregate
         self.output = output
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def _settings(self) -> list[tuple[int, int]]:
         blocks, tuples = as_vector("T", self.T, 1, 2**62), as_vector("n", self.n, 1, 2**62)

@@ -1,6 +1,7 @@
 """Tsallis, Rényi and Shannon entropies of overlapping k-mers."""
 
 from collections.abc import Sequence
+from functools import partial
 from numbers import Real
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from ..encoding.alphabets import Alphabet
 from ..encoding.encoder import Batch
+from ..kernels.expectation import expected_entropies
 from ..kernels.kmer_entropy import kmer_entropies
 from ..kernels.spectrum import MAX_K
 from .base import SequenceFeaturizer
@@ -22,7 +24,7 @@ class _KmerEntropyFeaturizer(SequenceFeaturizer):
         "q": [Real, "array-like"],
         "k_max": [integer(1, MAX_K)],
         "canonical": ["boolean"],
-        "scale": [one_of("raw", "max")],
+        "scale": [one_of("raw", "max", "random")],
         "ambiguous": [one_of("skip", "raise", "keep")],
     }
 
@@ -41,9 +43,7 @@ class _KmerEntropyFeaturizer(SequenceFeaturizer):
         self.k_max = k_max
         self.canonical = canonical
         self.scale = scale
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def _qs(self) -> NDArray[np.float64]:
         return as_vector("q", self.q, 0, np.inf, np.float64)
@@ -58,15 +58,17 @@ class _KmerEntropyFeaturizer(SequenceFeaturizer):
 
     def _featurize(self, batch: Batch) -> NDArray[np.float64]:
         alphabet = self._alphabet
-        values = kmer_entropies(
-            *batch,
+        entropies = partial(
+            kmer_entropies,
             n_letters=len(alphabet.letters) if self.ambiguous == "keep" else alphabet.size,
-            k_max=int(self.k_max),
             complement=alphabet.complement_codes(self.canonical),
             qs=self._qs(),
             renyi=self._name != "tsallis",
             to_max=self.scale == "max",
         )
+        values = entropies(*batch, k_max=int(self.k_max))
+        if self.scale == "random":
+            values -= expected_entropies(entropies, *batch, alphabet.size, int(self.k_max), self.canonical)
         return values.reshape(len(values), values.shape[1] * values.shape[2])
 
     def _feature_names(self) -> list[str]:
@@ -179,9 +181,7 @@ class ShannonKmerFeaturizer(_KmerEntropyFeaturizer):
         self.k_max = k_max
         self.canonical = canonical
         self.scale = scale
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        SequenceFeaturizer.__init__(self, alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def _qs(self) -> NDArray[np.float64]:
         return np.ones(1)

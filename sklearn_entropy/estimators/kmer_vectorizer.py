@@ -79,9 +79,7 @@ class KmerVectorizer(SequenceFeaturizer):
         self.k_max = k_max
         self.canonical = canonical
         self.sparse = sparse
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
+        super().__init__(alphabet=alphabet, ambiguous=ambiguous, n_jobs=n_jobs)
 
     def fit(self, X: Any, y: Any = None) -> Self:
         """Settle the alphabet and the columns. ``y`` is ignored."""
@@ -107,7 +105,7 @@ class KmerVectorizer(SequenceFeaturizer):
         alphabet.complement_codes(self.canonical)
         if not self.k_min <= self.k_max <= LONGEST[alphabet.name]:
             raise InvalidParameterError(
-                f"k_max must be from k_min={self.k_min} to {LONGEST[alphabet.name]} for {alphabet.name}. Got {self.k_max}."
+                f"k_max must be from k_min={self.k_min} to {LONGEST[alphabet.name]}. Got {self.k_max}."
             )
 
     def _seen_in_text(self, k: int, text: Text) -> NDArray[np.int64]:
@@ -119,7 +117,7 @@ class KmerVectorizer(SequenceFeaturizer):
     def _featurize(self, batch: Batch) -> Any:
         sizes, n_letters = [vocabulary.size for vocabulary in self.vocabularies_], self._alphabet.size
         unusable, n_nan = np.flatnonzero(~has_letters(*batch, n_letters)), min(sum(sizes), NAN_COLUMNS)
-        room = sum(np.minimum(batch.lengths, size) for size in sizes)
+        room = np.minimum.outer(batch.lengths, sizes).sum(axis=1)
         room[unusable] = n_nan
         starts = np.r_[0, np.cumsum(room)]
         columns, values, cursors = np.empty(starts[-1], np.int32), np.empty(starts[-1]), starts[:-1].copy()

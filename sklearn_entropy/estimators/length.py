@@ -10,11 +10,6 @@ from .base import SequenceFeaturizer
 class LengthFeaturizer(SequenceFeaturizer):
     """The logarithm of the number of letters, plus one. It is a control, and a part of other estimators."""
 
-    def __init__(self, *, alphabet: str = "auto", ambiguous: str = "skip", n_jobs: int | None = None) -> None:
-        self.alphabet = alphabet
-        self.ambiguous = ambiguous
-        self.n_jobs = n_jobs
-
     def _featurize(self, batch: Batch) -> NDArray[np.float64]:
         return np.log1p(batch.lengths)[:, None]
 

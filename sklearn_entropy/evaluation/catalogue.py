@@ -6,14 +6,15 @@ from typing import Any
 from sklearn.base import clone
 from sklearn.decomposition import TruncatedSVD
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
+from sklearn.impute import SimpleImputer
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import Pipeline, make_pipeline
-from sklearn.impute import SimpleImputer
 from sklearn.utils import get_tags
 
 from .._optional import require
 from ..estimators.augmenters import RatioCropAugmenter
+from ..estimators.classifier import EntropyClassifier
 from ..estimators.ensemble import CropEnsembleClassifier
 from ..estimators.entropy_rank import EntropyRankTransformer
 from ..estimators.kmer_entropy import RenyiKmerFeaturizer, ShannonKmerFeaturizer, TsallisKmerFeaturizer
@@ -62,9 +63,10 @@ CLASSIFIERS: dict[str, Maker] = {
     "mlp": lambda _: MLPClassifier(max_iter=3000),
     "catboost": _catboost,
     "cnn": _cnn,
+    "entropy_classifier": lambda _: EntropyClassifier(),
 }
 DEFAULT_FEATURES = ("tsallis", "renyi", "shannon", "rank_ratio", "svd")
-DEFAULT_CLASSIFIERS = ("gaussian_nb", "random_forest")
+DEFAULT_CLASSIFIERS = ("gaussian_nb", "random_forest", "entropy_classifier")
 CONTROLS = ("length", "composition")
 
 

@@ -33,4 +33,4 @@ def letter_counts(codes: NDArray, offsets: NDArray, n_letters: int) -> NDArray:
     for row in range(offsets.size - 1):
         for i in range(offsets[row], offsets[row + 1]):
             counts[row, index(min(codes[index(i)], n_letters))] += 1
-    return counts[:, :n_letters]
+    return counts[:, :n_letters].copy()

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .._jit import inline, kernel, signed
+from .._jit import index, inline, kernel, signed
 
 GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
@@ -44,3 +44,37 @@ def draw_offsets(streams: NDArray, reaches: NDArray, n_draws: int) -> NDArray:
         for number in range(n_draws):
             offsets[row, number] = draw(streams[row], number, 2 * reaches[row] + 1) - reaches[row]
     return offsets
+
+
+@kernel
+def random_like(
+    codes: NDArray, offsets: NDArray, rows: NDArray, compositions: NDArray, seed: int, uniform: bool
+) -> tuple[NDArray, NDArray]:
+    """A batch of these rows with their standard letters shuffled, or redrawn evenly. Other codes stay put.
+
+    The draws depend only on the seed and the row of ``compositions``, so equal compositions get equal ones.
+    """
+    n_letters, new_offsets = compositions.shape[1], np.zeros(rows.size + 1, np.int64)
+    for i in range(rows.size):
+        new_offsets[i + 1] = new_offsets[i] + offsets[rows[i] + 1] - offsets[rows[i]]
+    out = np.empty(new_offsets[-1], np.uint8)
+    for i in range(rows.size):
+        stream, letters, n = mix(np.uint64(seed) + GOLDEN), out[new_offsets[i] : new_offsets[i + 1]], 0
+        for count in compositions[rows[i]]:
+            stream = mix(stream + np.uint64(count))
+        for letter in range(n_letters):
+            for _ in range(compositions[rows[i], letter]):
+                if uniform:
+                    letters[index(n)] = draw(stream, n, n_letters)
+                else:
+                    other = index(draw(stream, n, n + 1))
+                    letters[index(n)] = letters[other]
+                    letters[other] = letter
+                n += 1
+        for position in range(letters.size - 1, -1, -1):
+            if n > position:
+                break
+            code = codes[offsets[rows[i]] + position]
+            n -= code < n_letters
+            letters[position] = letters[n] if code < n_letters else code
+    return out, new_offsets

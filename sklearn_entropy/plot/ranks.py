@@ -156,7 +156,7 @@ def _encoded_rows(X: Any) -> tuple[list[NDArray[np.uint8]], int]:
     usable = np.flatnonzero(has_letters(*batch, alphabet.size))
     if not usable.size:
         raise ValueError("X has no letters to plot.")
-    return [batch.row(row) for row in usable], alphabet.size
+    return [batch.row(row) for row in usable.tolist()], alphabet.size
 
 
 def _mean_entropies(codes: NDArray[np.uint8], n_blocks: Iterable[int], n: int, n_letters: int) -> list[float]:

@@ -11,9 +11,9 @@ from sklearn.utils import check_scalar
 
 from ..encoding.alphabets import Alphabet
 from ..encoding.encoder import Batch, Text, letter_positions
+from ..kernels.letters import letter_counts
 from ..kernels.partitions import key_terms
 from ..kernels.spectrum import MAX_K
-from ..kernels.letters import letter_counts
 from ..kernels.windows import window_entropies, window_keys, word_ids
 from ..ranks.composition import composition_log_ranks, null_compositions
 from ..ranks.ranking import OUTPUTS, as_output, bits, grouped, uniform_log_ranks

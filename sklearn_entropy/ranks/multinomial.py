@@ -41,7 +41,7 @@ class Multinomial:
 
     def transform(self, tilt: float, step: float, n: int) -> tuple[float, NDArray[np.complex128]]:
         log_weights = self.log_cells + tilt * self.terms
-        radius = saddle(log_weights, self.copies, self.m)[0]
+        radius: float = saddle(log_weights, self.copies, self.m)[0]
         # Totals of m + size and so on alias onto m. Grow the size until they no longer show.
         size, zero = 64, np.zeros(1)
         log_scale = self._coefficient(log_weights, radius, size, zero)[0]

@@ -2,7 +2,8 @@ import pytest
 from matplotlib import pyplot as plt
 from numpy.testing import assert_allclose
 
-from sklearn_entropy import entropy_profile, plot
+from sklearn_entropy import RenyiKmerFeaturizer, compare, entropy_profile, plot
+from sklearn_entropy.datasets import make_coding_sequences
 from tests.support import random_text
 
 
@@ -45,3 +46,12 @@ def test_gc_plot_keeps_labels_as_text(ax, complexity):
 def test_profile(ax):
     plot.plot_profile(entropy_profile(["AAAAACGT", "ACAC"], 4, measure="shannon"), ax=ax)
     assert [line.get_xydata().tolist() for line in ax.lines] == [[[2, 0], [6, 2]], [[2, 1]]]
+
+
+def test_comparison_and_q_curve(ax):
+    data = make_coding_sequences(20)
+    results = compare(data.sequence, data.label, {q: RenyiKmerFeaturizer(q) for q in (4, 0.5)}, "gaussian_nb", 2)
+    assert plot.plot_accuracy_by_q(results, ax=ax) is ax
+    assert ax.lines[0].get_xydata().tolist() == [[0.5, results.accuracy[1]], [4, results.accuracy[0]]]
+    assert plot.plot_comparison(results, "mcc", ax=ax) is ax
+    assert ax.collections[1].get_offsets()[:, 0].tolist() == sorted(results.mcc)
