@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,9 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test workers already fill the cores
+
+collect_ignore_glob = [] if find_spec("torch") and find_spec("skorch") else ["sklearn_entropy/cnn*"]
 
 
 @pytest.fixture(scope="session")

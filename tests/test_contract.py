@@ -36,9 +36,9 @@ X, Y = DATA.sequence.tolist(), DATA.label.tolist()
 
 def public_estimators():
     modules = [sklearn_entropy]
-    if importlib.util.find_spec("skorch") and importlib.util.find_spec("sklearn_entropy.cnn"):
+    if importlib.util.find_spec("skorch"):
         modules.append(importlib.import_module("sklearn_entropy.cnn"))
-    found = [getattr(module, name) for module in modules for name in module.__all__ if name != "cnn"]
+    found = [getattr(module, name) for module in modules for name in module.__all__]
     return [cls for cls in found if inspect.isclass(cls) and issubclass(cls, BaseEstimator)]
 
 

@@ -22,7 +22,7 @@ from ..estimators.parameters import Interval, integer, one_of, real
 from .batches import Batches, Tokens
 from .network import SequenceCNN
 
-AUTO_STEPS, LEAST_EPOCHS = 600, 10
+AUTO_EPOCHS, LEAST_STEPS, MOST_STEPS = 10, 600, 10_000
 PREDICTION_TOKENS = 1 << 17
 
 
@@ -45,7 +45,7 @@ class SequenceCNNClassifier(SequenceClassifier):
     batch_size : int, default=32
         The most sequences in one step.
     max_epochs : int or "auto", default="auto"
-        "auto" is enough epochs for 600 steps, and at least 10.
+        "auto" is 10, or as many as it takes to make between 600 and 10,000 steps.
     patience : int, default=10
         With validation data, stop after this many epochs without a lower loss, and keep the best epoch.
     callbacks : list of skorch callbacks, optional
@@ -130,7 +130,8 @@ class SequenceCNNClassifier(SequenceClassifier):
         if X_val is not None or y_val is not None:
             split = predefined_split(self._validation_tokens(X_val, y_val, classes))
             callbacks.append(("early_stopping", EarlyStopping(patience=self.patience, load_best=True)))
-        auto_epochs = max(math.ceil(AUTO_STEPS / math.ceil(len(rows) / self.batch_size)), LEAST_EPOCHS)
+        batches = math.ceil(len(rows) / self.batch_size)
+        auto_epochs = math.ceil(np.clip(AUTO_EPOCHS * batches, LEAST_STEPS, MOST_STEPS) / batches)
         net = _Trainer(
             SequenceCNN(self._alphabet.size, classes.size, int(self.token_dim), self.dropout, seed),
             criterion=torch.nn.CrossEntropyLoss,

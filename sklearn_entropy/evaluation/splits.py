@@ -10,6 +10,7 @@ from sklearn.utils.metadata_routing import get_routing_for_object
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]
 TEST_SHARE = 0.3
+BUNDLES_PER_FOLD = 30
 
 
 def make_splits(y: NDArray, groups: NDArray[np.int64], cv: Any, n_repeats: int, seed: int) -> list[Split]:
@@ -39,6 +40,18 @@ def groups_by_class(y: NDArray, groups: NDArray[np.int64]) -> dict[Any, int]:
     return {label: np.unique(groups[y == label]).size for label in np.unique(y).tolist()}
 
 
+def _shuffled(groups: NDArray[np.int64], y: NDArray, n_folds: int, rng: np.random.Generator) -> NDArray[np.int64]:
+    """Renumber the groups at random, since the splitter's own shuffle loses the strata in some releases.
+
+    It also spends long on each group, so the lone rows of a class are dealt into a few random bundles.
+    """
+    groups, alone = groups.copy(), np.bincount(groups)[groups] == 1
+    for label in np.unique(y):
+        rows = rng.permutation(np.flatnonzero(alone & (y == label)))
+        groups[rows] = groups[rows[np.arange(rows.size) % (BUNDLES_PER_FOLD * n_folds)]]
+    return rng.permutation(groups.max() + 1)[groups]
+
+
 def _stratified(y: NDArray, groups: NDArray[np.int64], cv: Any, n_repeats: int, seed: int) -> list[Split]:
     holdout, sizes = cv == "holdout", groups_by_class(y, groups)
     if not holdout and cv < 2:
@@ -59,8 +72,7 @@ def _stratified(y: NDArray, groups: NDArray[np.int64], cv: Any, n_repeats: int, 
     rng, splits = np.random.default_rng(seed), []
     n_folds = min(10, sizes[smallest]) if holdout else cv
     for _ in range(n_repeats):
-        # Renumbering shuffles. The splitter's own shuffle loses the stratification in some releases.
-        folds = StratifiedGroupKFold(n_folds).split(y, y, rng.permutation(groups.max() + 1)[groups])
+        folds = StratifiedGroupKFold(n_folds).split(y, y, _shuffled(groups, y, n_folds, rng))
         tests = [test for _, test in folds]
         if holdout:
             tests = [

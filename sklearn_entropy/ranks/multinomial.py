@@ -73,11 +73,11 @@ class Multinomial:
             log_weight = log_total - radius * size - 0.5 * math.log(2 * math.pi * count_variance)
             rows.append((log_weight / size, term_mean / size, term_variance / size))
         rest = np.arange(1, m - 1)
-        log_rest, term_mean, variance = (
+        log_rest, rest_mean, variance = (
             rest * np.interp(np.log(rest), np.log(rests), column) for column in np.transpose(rows)
         )
         log_mass = self._log_factor(1) + log_rest + logsumexp(log_weights[:, m - rest], axis=0, b=self.copies[:, None])
-        centre, spread = self.terms[-1] - self.terms[m - rest] - term_mean, np.sqrt(variance)
+        centre, spread = self.terms[-1] - self.terms[m - rest] - rest_mean, np.sqrt(variance)
         grid = np.linspace(0, math.sqrt(self.top), 400) ** 2
         # Undoing the tilt moves each normal part up by its variance.
         below = log_ndtr((grid[:, None] - centre - variance) / spread)
