@@ -111,7 +111,7 @@ def partition(table: int, files: tuple[str | None, ...], quick: bool) -> list[pd
         train, test = se.read_sequences(train_file), se.read_sequences(test_file)
         validation = se.read_sequences(development_file) if development_file else None
         if validation is None:
-            validation, train = take(train, 180 if table == 3 else n_validation)
+            validation, train = take(train, min(180, len(train) // 4) if table == 3 else n_validation)
         return (
             [take(train, n_train)[0], take(validation, n_validation)[0], test]
             if table == 2

@@ -1,9 +1,11 @@
 """The subcommands' options and help. The work is in one module for each."""
 
 from enum import StrEnum
-from typing import Annotated
+from itertools import takewhile
+from typing import Annotated, Any
 
-from typer import Argument, Exit, Option, Typer
+from typer import Argument, Context, Exit, Option, Typer
+from typer.core import TyperCommand
 
 from .. import __version__
 from . import options as opt
@@ -178,9 +180,20 @@ def compare(
     )
 
 
-@app.command()
+class _RememberArguments(TyperCommand):
+    """--train takes several files, so a file's place among the arguments says what it is."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        ctx.meta["before_train"] = list(takewhile(lambda word: word.partition("=")[0] != "--train", args))
+        return super().parse_args(ctx, args)
+
+
+@app.command(cls=_RememberArguments)
 def predict(
-    files: Annotated[list[str], Argument(metavar="QUERY", help="The last file is the one to classify.")],
+    context: Context,
+    files: Annotated[
+        list[str], Argument(metavar="QUERY", help="The file to classify: the last one, or those before --train.")
+    ],
     train: Annotated[list[str], Option(metavar="FILE...", help=f"Training files, up to the query. {opt.FILES_HELP}")],
     output: opt.Output = None,
     alphabet: opt.AlphabetChoice = opt.Alphabet.auto,
@@ -201,10 +214,12 @@ def predict(
     from .predict import write_predictions
 
     options = TableOptions(sequence_column, id_column, label_column, sheet)
+    n_first = len(files) if len(train) > 1 else sum(file in context.meta["before_train"] for file in files)
+    queries, others = (files[:n_first], files[n_first:]) if n_first else (files[-1:], files[:-1])
     write_predictions(
         EntropyClassifier(alphabet=alphabet.value, random_state=seed),
-        Inputs.parse(train + files[:-1], options, output),
-        Inputs.parse(files[-1:], options._replace(label=None), output),
+        Inputs.parse(train + others, options, output),
+        Inputs.parse(queries, options._replace(label=None), output),
         output,
         table_format,
         jobs,

@@ -56,7 +56,7 @@ def labelled_records(inputs: Inputs) -> list[Records]:
             raise ValueError(f"{records.path}: record {records.ids[records.labels.index(None)]} has no label.")
     if len(labels := {label for records in batches for label in records.labels}) < 2:
         raise ValueError(
-            f"All records are of one class, {labels.pop()!r}. Give one file for each class, or a label column."
+            f"All training records are of one class, {labels.pop()!r}. Give one file for each class, or a label column."
         )
     return batches
 

@@ -18,7 +18,10 @@ def write_predictions(
     classifier: EntropyClassifier, train: Inputs, query: Inputs, output: str | None, table_format: str | None, jobs: int
 ) -> None:
     with table_writer(output, output_format(output, table_format, TABLE_FORMATS, "csv")) as write:
-        batches = labelled_records(train)
+        try:
+            batches = labelled_records(train)
+        except ValueError as error:
+            raise ValueError(f"{error} ({query.sources[-1].path} was taken as the query.)") from error
         with naming_records(*batches):
             classifier.set_params(n_jobs=jobs).fit(*columns(batches))
         for table in in_order(partial(_predictions, classifier), query.batches(BATCH_LETTERS // 4), 1):

@@ -10,7 +10,7 @@ import pandas as pd
 import torch
 from numpy.typing import NDArray
 from sklearn.utils import check_consistent_length, check_random_state
-from skorch import NeuralNet
+from skorch import NeuralNetClassifier
 from skorch.callbacks import EarlyStopping
 from skorch.helper import predefined_split
 
@@ -135,6 +135,7 @@ class SequenceCNNClassifier(SequenceClassifier):
         net = _Trainer(
             SequenceCNN(self._alphabet.size, classes.size, int(self.token_dim), self.dropout, seed),
             criterion=torch.nn.CrossEntropyLoss,
+            classes=np.arange(classes.size),
             optimizer=torch.optim.Adam,
             optimizer__fused=True,
             lr=self.lr,
@@ -147,7 +148,7 @@ class SequenceCNNClassifier(SequenceClassifier):
             callbacks=callbacks,
             device=("cuda" if torch.cuda.is_available() else "cpu") if self.device == "auto" else self.device,
             verbose=self.verbose,
-        ).fit(self._tokens(measure(rows), numbers))
+        ).fit(self._tokens(measure(rows), numbers), numbers)
         if net.interrupted:
             raise KeyboardInterrupt
         self.module_, self.history_, self.classes_ = net.module_.cpu().eval(), net.history, classes
@@ -178,7 +179,7 @@ class SequenceCNNClassifier(SequenceClassifier):
         return out
 
 
-class _Trainer(NeuralNet):
+class _Trainer(NeuralNetClassifier):
     """skorch stops early by raising KeyboardInterrupt, and so would pass off Ctrl-C as a trained model."""
 
     interrupted = False

@@ -1,6 +1,7 @@
 """Which rows must stay together when data are split."""
 
 from hashlib import blake2b
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -14,11 +15,15 @@ from .encoder import encode, split
 
 
 def copy_groups(rows: list[str], alphabet: Alphabet, groups: Any = None) -> NDArray[np.int64]:
-    """Number the rows so that equal sequences, and rows of one of the given groups, share a number."""
-    digests = []
+    """Number the rows so that equal sequences, on either strand, and rows of one given group share a number."""
+    digests, complements = [], alphabet.complement_codes(bool(alphabet.complements)).tobytes().ljust(256)
     for text in split(rows):
         batch = encode(text, alphabet)
-        digests += [blake2b(batch.row(row).data, digest_size=16).digest() for row in range(len(text.rows))]
+        forward, size = batch.codes.tobytes(), batch.codes.size
+        reverse = forward.translate(complements)[::-1] if alphabet.complements else b""
+        for start, end in pairwise(batch.offsets.tolist()):
+            strand = min(forward[start:end], reverse[size - end : size - start] or forward[start:end])
+            digests.append(blake2b(strand, digest_size=16).digest())
     copies = pd.factorize(np.array(digests, dtype=object))[0]
     if groups is None:
         return copies

@@ -1,20 +1,18 @@
 """One recipe for any set of labelled sequences."""
 
-from itertools import combinations
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.ensemble import ExtraTreesClassifier, VotingClassifier
+from sklearn.ensemble import ExtraTreesClassifier
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import FeatureUnion, Pipeline, make_pipeline
-from sklearn.preprocessing import FunctionTransformer, StandardScaler, normalize
-from sklearn.svm import SVC
+from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.utils import check_random_state
 from sklearn.utils.validation import check_is_fitted
 
+from ..encoding.copies import copy_groups
 from ..encoding.encoder import Text
 from ..kernels.letters import has_letters
 from .cross_entropy import CrossEntropyFeaturizer
@@ -22,15 +20,14 @@ from .docstrings import shared_parameters
 from .kmer_entropy import RenyiKmerFeaturizer
 from .kmer_vectorizer import KmerVectorizer
 from .labels import SequenceClassifier, encode_labels, fit_with
+from .learners import Blend, SoftSVC
 from .length import LengthFeaturizer
 from .mutual_information import MutualInformationFeaturizer
 from .parameters import integer, one_of
 from .residues import ResidueComposition
 
 TREE_ROWS = 4000  # a tree's sample on larger data
-SVM_ROWS = 6000  # a kernel machine's time grows with the square of this
-LEAST_CLASS_WEIGHT = 10  # rows
-MARGIN_TO_LOGIT = 2.5
+BALANCE = {None: 0.3, "balanced": 0.6}
 
 
 @shared_parameters
@@ -47,7 +44,8 @@ class EntropyClassifier(SequenceClassifier):
     n_estimators : int, default=300
         The number of trees.
     class_weight : "balanced", optional
-        "balanced" weighs rare classes up, which trades accuracy for their recall.
+        Rare classes are always favoured a little. "balanced" favours them more, which trades accuracy for
+        their recall.
     {random_state}
     {alphabet}
     {ambiguous}
@@ -103,9 +101,9 @@ class EntropyClassifier(SequenceClassifier):
         classes, numbers = encode_labels(rows, y)
         seed = int(check_random_state(self.random_state).randint(2**31 - 1))
         steps = [
-            ("features", self._features(seed)),
+            ("features", self._features(seed, _can_cross_fit(copy_groups(rows, self._alphabet, groups), numbers))),
             ("impute", SimpleImputer(keep_empty_features=True).set_output(transform="default")),
-            ("learner", self._learner(len(rows), seed)),
+            ("learner", self._learner(len(rows), classes.size, seed)),
         ]
         self.pipeline_ = fit_with(Pipeline(steps), rows, classes[numbers], groups=groups)
         # Predictions are spread over batches instead, since threads would add up the trees in any order.
@@ -123,12 +121,15 @@ class EntropyClassifier(SequenceClassifier):
     def _trees(self) -> ExtraTreesClassifier:
         return self.pipeline_["learner"].named_estimators_["trees"]
 
-    def _features(self, seed: int) -> FeatureUnion:
+    def _features(self, seed: int, cross_fit: bool) -> FeatureUnion:
         dna = self.alphabet_ == "dna"
         shared: dict[str, Any] = {"alphabet": self.alphabet_, "n_jobs": self.n_jobs}
         composition = KmerVectorizer(1, 3 if dna else 1, sparse=False, **shared)
         parts = [
-            ("cross_entropy", CrossEntropyFeaturizer(center=True, random_state=seed, **shared)),
+            (
+                "cross_entropy",
+                CrossEntropyFeaturizer(center=True, random_state=seed, **shared) if cross_fit else "drop",
+            ),
             ("entropy", RenyiKmerFeaturizer(k_max=12 if dna else 4, **shared)),
             ("length", LengthFeaturizer(**shared)),
             # The square root gives rare and common k-mers about the same noise.
@@ -137,18 +138,15 @@ class EntropyClassifier(SequenceClassifier):
         ]
         return FeatureUnion(parts).set_output(transform="default")
 
-    def _learner(self, n_rows: int, seed: int) -> VotingClassifier:
+    def _learner(self, n_rows: int, n_classes: int, seed: int) -> Blend:
         sample = {"bootstrap": True, "max_samples": max(TREE_ROWS, n_rows // 10)} if n_rows > TREE_ROWS else {}
+        share = min(0.3, 3 / n_classes)  # each class adds columns
         trees = ExtraTreesClassifier(
-            self.n_estimators,
-            max_features=0.3,
-            class_weight=self.class_weight,
-            random_state=seed,
-            n_jobs=self.n_jobs,
-            **sample,
+            self.n_estimators, max_features=share, random_state=seed, n_jobs=self.n_jobs, **sample
         )
-        svm = make_pipeline(StandardScaler(), SoftSVC(self.class_weight, seed))
-        return VotingClassifier([("trees", trees), ("svm", svm)], voting="soft")
+        return Blend(
+            [("trees", trees), ("svm", make_pipeline(StandardScaler(), SoftSVC(seed)))], BALANCE[self.class_weight]
+        )
 
     def _probabilities(self, rows: list[str]) -> NDArray[np.float64]:
         return np.concatenate(self._map(self._predict_text, rows))
@@ -158,32 +156,7 @@ class EntropyClassifier(SequenceClassifier):
         return np.where(usable[:, None], self.pipeline_.predict_proba(text.rows), self.class_prior_)
 
 
-class SoftSVC(ClassifierMixin, BaseEstimator):
-    """An RBF SVM on a bounded sample, with margins as probabilities. Calibration would fail on tiny classes."""
-
-    def __init__(self, class_weight: str | None = None, random_state: int | None = None) -> None:
-        self.class_weight = class_weight
-        self.random_state = random_state
-
-    def fit(self, X: Any, y: NDArray) -> Self:
-        rng, share = check_random_state(self.random_state), min(SVM_ROWS / len(y), 1)
-        by_class = [rng.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
-        rows = np.sort(np.concatenate([each[: max(round(share * each.size), 50)] for each in by_class]))
-        # Unweighted, a handful of rows could never bend the boundary.
-        weights = self.class_weight or {y[each[0]]: max(LEAST_CLASS_WEIGHT / each.size, 1) for each in by_class}
-        self.svm_ = SVC(C=2, class_weight=weights, decision_function_shape="ovo", random_state=0)
-        self.classes_ = self.svm_.fit(np.asarray(X)[rows], y[rows]).classes_
-        return self
-
-    def predict_proba(self, X: Any) -> NDArray[np.float64]:
-        """A class is as likely as it is to win all its pairwise contests."""
-        margins = MARGIN_TO_LOGIT * self.svm_.decision_function(np.asarray(X))
-        margins = -margins[:, None] if margins.ndim == 1 else margins  # with two classes, the sign is reversed
-        odds_against = np.ones((len(margins), self.classes_.size))
-        for margin, (first, second) in zip(margins.T, combinations(range(self.classes_.size), 2), strict=True):
-            odds_against[:, first] += np.exp(-margin)
-            odds_against[:, second] += np.exp(margin)
-        return normalize(1 / odds_against, "l1")
-
-    def predict(self, X: Any) -> NDArray:
-        return self.classes_[self.predict_proba(X).argmax(axis=1)]
+def _can_cross_fit(groups: NDArray[np.int64], labels: NDArray[np.intp]) -> bool:
+    """A group that is most of its class is scored by a nearly empty model, which no new sequence ever is."""
+    _, pair_of_row, sizes = np.unique(groups * (labels.max() + 1) + labels, return_inverse=True, return_counts=True)
+    return bool(np.mean(2 * sizes[pair_of_row] > np.bincount(labels)[labels]) < 0.1)

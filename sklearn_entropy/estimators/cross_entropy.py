@@ -50,7 +50,7 @@ class CrossEntropyFeaturizer(SequenceFeaturizer):
 
     This is supervised. As with scikit-learn's ``TargetEncoder``, ``fit_transform`` cross-fits, and so
     differs from ``fit`` then ``transform``: no training row is scored by a model that saw it, a copy of
-    it, or a row of its group.
+    it or its reverse complement, or a row of its group. Each class therefore needs several groups.
 
     Parameters
     ----------

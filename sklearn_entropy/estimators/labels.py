@@ -21,11 +21,14 @@ def encode_labels(rows: list[str], y: Any) -> tuple[NDArray, NDArray[np.intp]]:
     check_consistent_length(rows, y)
     if (missing := np.flatnonzero(pd.isna(np.asarray(y, dtype=object)))).size:
         raise ValueError(f"The label in row {missing[0]} is missing.")
-    labels = column_or_1d(y, warn=True)
-    if labels.dtype == object and not isinstance(labels[0], str):
-        labels = np.array(labels.tolist())
+    values = column_or_1d(np.asarray(y, dtype=object), warn=True).tolist()
+    if len({isinstance(value, str) for value in values}) > 1:
+        raise ValueError("The labels mix text and numbers. Make them all one kind.")
+    labels = np.array(values, dtype=object if values and isinstance(values[0], str) else None)
     check_classification_targets(labels)
     classes, numbers = np.unique(labels, return_inverse=True)
+    if classes.size == 0:
+        raise ValueError("There are no sequences.")
     if classes.size < 2:
         raise ValueError(f"The labels hold only one class, {classes.tolist()[0]!r}. At least two are needed.")
     return classes, numbers

@@ -95,8 +95,9 @@ def _build(item: Any, known: Mapping[str, Maker], alphabet: str, seed: int) -> A
 
 def takes_sequences(estimator: Any) -> bool:
     """Whether a classifier starts from raw sequences, perhaps inside a Pipeline, a union or a search."""
-    if steps := getattr(estimator, "steps", None) or getattr(estimator, "transformer_list", None):
-        return takes_sequences(steps[0][1])
+    for holder in ("steps", "transformer_list", "estimators"):
+        if parts := getattr(estimator, holder, None):
+            return takes_sequences(parts[0][1])
     tags = get_tags(estimator).input_tags if hasattr(estimator, "__sklearn_tags__") else None
     if tags is not None and tags.string and not tags.two_d_array:
         return True

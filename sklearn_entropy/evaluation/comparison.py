@@ -18,8 +18,8 @@ from ..encoding.copies import copy_groups
 from ..encoding.encoder import settle_alphabet
 from ..estimators.labels import encode_labels
 from .catalogue import CLASSIFIERS, CONTROLS, DEFAULT_CLASSIFIERS, DEFAULT_FEATURES, FEATURES, resolve, takes_sequences
-from .folds import Data, evaluate_fold
-from .metrics import METRICS, summarise
+from .folds import Data, Outcome, evaluate_fold
+from .metrics import METRICS, summarise_folds
 from .similarity import similarity_groups
 from .splits import Split, groups_by_class, make_splits
 
@@ -66,14 +66,14 @@ def compare(
     n_repeats : int, default=1
         Repeat the folds or the hold-out with new shuffles.
     groups : "identical", "similarity", array-like or None, default="identical"
-        What stays on one side of every split: identical sequences, near copies too, or your own groups
-        too. None splits rows freely. A splitter that ignores groups loses its test rows' copies from
+        What stays on one side of every split: identical sequences (on either strand), near copies too, or
+        your own groups too. None splits rows freely. A splitter that ignores groups loses its test rows' copies from
         its training rows.
     similarity : float, default=0.5
         The share of its 16-mers (protein: 5-mers) that a sequence must share with a near copy.
     param_grid : dict or list of dicts, optional
-        Such as ``{"q": [0.5, 2, 4]}`` or ``{"T": [22, 98], "n": [1, 2]}``. Features that have these
-        parameters search them by accuracy, in 3 folds inside each training fold, for each classifier.
+        Such as ``{"q": [0.5, 2, 4]}`` or ``{"T": [22, 98], "n": [1, 2]}``. Features, and classifiers of
+        raw sequences, that have these parameters search them by accuracy in 3 folds of each training fold.
     pos_label : label, optional
         The class that recall and F1 are for. The labels of a fetched data set know their own. Otherwise
         both are macro averages.
@@ -94,7 +94,8 @@ def compare(
         One row for each pair: ``features``, ``classifier``, ``control``, and the means of ``accuracy``,
         ``balanced_accuracy``, ``recall``, ``f1``, ``auc``, ``mcc`` and ``fit_time``. Each metric also has
         ``_std``, a corrected 95% interval from ``_low`` to ``_high``, and the list of scores ``_folds``.
-        ``params`` lists what the search chose in each fold.
+        ``params`` lists what the search chose in each fold. If a test fold lacks a class, metrics other
+        than accuracy come from all predictions pooled, and have no interval.
 
     Examples
     --------
@@ -112,11 +113,11 @@ def compare(
     letters = settle_alphabet(rows, alphabet)
     seed = int(random_state if isinstance(random_state, Integral) else check_random_state(random_state).randint(2**31))
     positive = _positive(pos_label, y, classes.tolist())
-    data = Data(np.array(rows, dtype=object), numbers, _groups(rows, letters, groups, similarity), positive)
+    data = Data(np.array(rows, dtype=object), numbers, classes, _groups(rows, letters, groups, similarity))
     splits = make_splits(classes[numbers], data.groups, cv, n_repeats, seed)
     plan = _plan(features, classifiers, controls, letters.name, seed)
-    grids = _grids(param_grid, [None if name in CONTROLS else transformer for name, transformer, _ in plan])
-    inner = [_inner_splits(data, classes, train, seed) if param_grid else [] for train, _ in splits]
+    grids = _grids(param_grid, [_searched(*entry) for entry in plan])
+    inner = [_inner_splits(data, train, seed) if param_grid else [] for train, _ in splits]
     tasks = [
         delayed(evaluate_fold)(data, split, inner_splits, transformer, grid, models)
         for (_, transformer, models), grid in zip(plan, grids, strict=True)
@@ -128,7 +129,9 @@ def compare(
     )
     test_to_train = float(np.mean([test.size / train.size for train, test in splits]))
     table = pd.DataFrame(
-        _summary(name, model, [fold[model] for fold in outcomes[i * len(splits) :][: len(splits)]], test_to_train)
+        _summary(
+            name, model, [fold[model] for fold in outcomes[i * len(splits) :][: len(splits)]], positive, test_to_train
+        )
         for i, (name, _, models) in enumerate(plan)
         for model in models
     )
@@ -176,6 +179,13 @@ def _plan(features: Any, classifiers: Any, controls: bool, alphabet: str, seed: 
     return plan
 
 
+def _searched(name: Any, transformer: Any, models: dict) -> Any:
+    """What a grid applies to: the features, or a classifier that takes sequences, but never a control."""
+    if name in (*CONTROLS, NO_FEATURES):
+        return None
+    return next(iter(models.values())) if transformer is None else transformer
+
+
 def _grids(param_grid: Any, transformers: list[Any]) -> list[list[dict]]:
     """For each transformer, the distinct settings of the parameters that it has, however deeply nested."""
     settings, grids = list(ParameterGrid(param_grid or {})), []
@@ -195,8 +205,8 @@ def _grids(param_grid: Any, transformers: list[Any]) -> list[list[dict]]:
     return grids
 
 
-def _inner_splits(data: Data, classes: NDArray, train: NDArray[np.intp], seed: int) -> list[Split]:
-    y, groups = classes[data.y[train]], data.groups[train]
+def _inner_splits(data: Data, train: NDArray[np.intp], seed: int) -> list[Split]:
+    y, groups = data.classes[data.y[train]], data.groups[train]
     n_folds = min(INNER_FOLDS, *groups_by_class(y, groups).values())
     if n_folds < 2:
         raise ValueError(
@@ -205,11 +215,14 @@ def _inner_splits(data: Data, classes: NDArray, train: NDArray[np.intp], seed: i
     return [(train[fit], train[check]) for fit, check in make_splits(y, groups, n_folds, 1, seed)]
 
 
-def _summary(features: Any, classifier: Any, folds: list[dict[str, Any]], test_to_train: float) -> dict[str, Any]:
-    row = {"features": features, "classifier": classifier, "control": features in (*CONTROLS, NO_FEATURES)}
-    for metric in METRICS:
-        row |= summarise(metric, np.array([fold[metric] for fold in folds]), test_to_train)
-    return row | {
-        "fit_time": np.mean([fold["fit_time"] for fold in folds]),
-        "params": [fold["params"] for fold in folds],
+def _summary(
+    features: Any, classifier: Any, folds: list[Outcome], positive: int | None, test_to_train: float
+) -> dict[str, Any]:
+    return {
+        "features": features,
+        "classifier": classifier,
+        "control": features in (*CONTROLS, NO_FEATURES),
+        **summarise_folds([fold.predictions for fold in folds], positive, test_to_train),
+        "fit_time": np.mean([fold.fit_time for fold in folds]),
+        "params": [fold.params for fold in folds],
     }

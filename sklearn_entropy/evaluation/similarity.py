@@ -13,15 +13,17 @@ from ..kernels.sampling import GOLDEN
 WORD_LENGTH = {"dna": 16, "protein": 5}
 LEAST_WORDS = 8  # so that a tiny peptide does not join whichever protein happens to hold it
 SKETCH_SIZE = 500
+MOST_WORDS = 10**7
 PAIRS_AT_ONCE = 10**7
 
 
 def similarity_groups(rows: list[str], alphabet: Alphabet, threshold: float) -> NDArray[np.int64]:
     """Link two sequences if at least this share of the shorter one's k-mers occurs in the other.
 
-    Long sequences are compared on a sample of k-mers, the same for all, chosen by hash.
+    Long sequences, and very large sets, are compared on a sample of k-mers, the same for all, chosen by hash.
     """
-    thinning = max(int(np.quantile(list(map(len, rows)), 0.1)) // SKETCH_SIZE, 1)
+    lengths = list(map(len, rows))
+    thinning = max(min(lengths) // SKETCH_SIZE, sum(lengths) // MOST_WORDS, 1)
     sketches = []
     for text in split(rows):
         batch = encode(text, alphabet)

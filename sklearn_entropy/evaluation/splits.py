@@ -5,12 +5,11 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedGroupKFold, StratifiedShuffleSplit, check_cv
+from sklearn.model_selection import RepeatedStratifiedKFold, StratifiedShuffleSplit, check_cv
 from sklearn.utils.metadata_routing import get_routing_for_object
 
 Split = tuple[NDArray[np.intp], NDArray[np.intp]]
 TEST_SHARE = 0.3
-BUNDLES_PER_FOLD = 30
 
 
 def make_splits(y: NDArray, groups: NDArray[np.int64], cv: Any, n_repeats: int, seed: int) -> list[Split]:
@@ -40,16 +39,27 @@ def groups_by_class(y: NDArray, groups: NDArray[np.int64]) -> dict[Any, int]:
     return {label: np.unique(groups[y == label]).size for label in np.unique(y).tolist()}
 
 
-def _shuffled(groups: NDArray[np.int64], y: NDArray, n_folds: int, rng: np.random.Generator) -> NDArray[np.int64]:
-    """Renumber the groups at random, since the splitter's own shuffle loses the strata in some releases.
+def _deal(y: NDArray, groups: NDArray[np.int64], shares: NDArray, rng: np.random.Generator) -> NDArray[np.intp]:
+    """Each row's part. A group goes to the part that is furthest below its share of the group's classes.
 
-    It also spends long on each group, so the lone rows of a class are dealt into a few random bundles.
+    StratifiedGroupKFold takes groups in order of size, so its repeats can all be the same split.
     """
-    groups, alone = groups.copy(), np.bincount(groups)[groups] == 1
-    for label in np.unique(y):
-        rows = rng.permutation(np.flatnonzero(alone & (y == label)))
-        groups[rows] = groups[rows[np.arange(rows.size) % (BUNDLES_PER_FOLD * n_folds)]]
-    return rng.permutation(groups.max() + 1)[groups]
+    labels = np.unique(y, return_inverse=True)[1]
+    members = np.zeros((groups.max() + 1, labels.max() + 1))
+    np.add.at(members, (groups, labels), 1)
+    sizes, weights = members.sum(axis=1), members / members.sum(axis=0)
+    filled, rows, part_of = (
+        np.zeros((shares.size, members.shape[1])),
+        np.zeros(shares.size),
+        np.zeros(sizes.size, np.intp),
+    )
+    for group in np.argsort(-sizes * rng.lognormal(size=sizes.size))[
+        : np.count_nonzero(sizes)
+    ]:  # large ones early, mostly
+        part = part_of[group] = ((filled @ weights[group] + 1e-15 * rows) / shares).argmin()
+        filled[part] += weights[group]
+        rows[part] += sizes[group]
+    return part_of[groups]
 
 
 def _stratified(y: NDArray, groups: NDArray[np.int64], cv: Any, n_repeats: int, seed: int) -> list[Split]:
@@ -69,14 +79,9 @@ def _stratified(y: NDArray, groups: NDArray[np.int64], cv: Any, n_repeats: int, 
         if holdout:
             return list(StratifiedShuffleSplit(n_repeats, test_size=TEST_SHARE, random_state=seed).split(y, y))
         return list(RepeatedStratifiedKFold(n_splits=cv, n_repeats=n_repeats, random_state=seed).split(y, y))
-    rng, splits = np.random.default_rng(seed), []
-    n_folds = min(10, sizes[smallest]) if holdout else cv
+    rng, tests = np.random.default_rng(seed), {}
     for _ in range(n_repeats):
-        folds = StratifiedGroupKFold(n_folds).split(y, y, _shuffled(groups, y, n_folds, rng))
-        tests = [test for _, test in folds]
-        if holdout:
-            tests = [
-                np.sort(np.concatenate([tests[i] for i in rng.permutation(n_folds)[: round(TEST_SHARE * n_folds)]]))
-            ]
-        splits += [(np.setdiff1d(np.arange(y.size), test), test) for test in tests]
-    return splits
+        parts = _deal(y, groups, np.array([1 - TEST_SHARE, TEST_SHARE]) if holdout else np.ones(cv), rng)
+        for part in [1] if holdout else range(cv):
+            tests[(parts == part).tobytes()] = parts == part  # the same split twice would narrow the interval
+    return [(np.flatnonzero(~test), np.flatnonzero(test)) for test in tests.values()]

@@ -44,6 +44,9 @@ def test_predict(tmp_path):
     files = [write_fasta(tmp_path / f"{label}.fa", rows.sequence) for label, rows in data[:50].groupby("label")]
     query = write_fasta(tmp_path / "query.fa", [*data.sequence[50:], "NNN"])
     table = pd.read_csv(io.StringIO(run("predict", "--train", *files, query).stdout))
+    for arguments in ([query, "--train", *files], ["--train", files[0], "--train", files[1], query]):
+        assert pd.read_csv(io.StringIO(run("predict", *arguments).stdout)).equals(table)
+    assert "taken as the query" in run("predict", "--train", *files).stderr
     assert table.columns.tolist() == ["id", "label", "p_coding", "p_noncoding"]
     assert table.label[:10].tolist() == data.label[50:].tolist()
     assert (table.p_coding > 0.5)[:10].tolist() == [True, False] * 5

@@ -78,7 +78,10 @@ def test_early_stopping_keeps_the_best_epoch():
 
 def test_skorch_callbacks():
     schedule = callbacks.LRScheduler("StepLR", step_size=1, gamma=0.5)
-    cnn = SequenceCNNClassifier(max_epochs=3, callbacks=[schedule]).fit(*motif_data(10))
+    scoring = [callbacks.EpochScoring("accuracy", name=f"on_{train}", on_train=train) for train in (True, False)]
+    X, y = motif_data(10)
+    cnn = SequenceCNNClassifier(max_epochs=3, callbacks=[schedule, *scoring]).fit(X, y, X, y)
+    assert cnn.history_[-1, "on_False"] == cnn.score(X, y)
     assert_allclose(cnn.history_[:, "event_lr"], [0.01, 0.005, 0.0025])
 
 

@@ -8,7 +8,7 @@ from sklearn.model_selection import cross_val_score, train_test_split
 
 from sklearn_entropy import EntropyClassifier
 from sklearn_entropy.datasets import fetch_dataset, make_coding_sequences
-from sklearn_entropy.estimators import classifier
+from sklearn_entropy.estimators import classifier, learners
 from tests.support import AMINO_ACIDS, random_text
 
 
@@ -30,6 +30,23 @@ def test_finds_a_positioned_motif_in_a_rare_class_and_names_it():
     assert recall_score(labels, fitted.predict(with_motif(labels, 1)), average=None).min() >= 0.85
     assert fitted.feature_importances_.idxmax().startswith("cross_entropy__start")
     assert fitted.feature_importances_.sum() == pytest.approx(1)
+
+
+def skewed(n_plain, n_rich, seed):
+    shares = [[0.27, 0.23, 0.23, 0.27]] * n_plain + [[0.22, 0.28, 0.28, 0.22]] * n_rich
+    return [random_text(200, seed=seed + i, p=p) for i, p in enumerate(shares)], [0] * n_plain + [1] * n_rich
+
+
+def test_balanced_raises_the_recall_of_a_rare_class():
+    X, y = skewed(200, 200, 1000)
+    usual, balanced = (
+        recall_score(y, model(class_weight=w).fit(*skewed(500, 15, 0)).predict(X)) for w in (None, "balanced")
+    )
+    assert 0.4 < usual < balanced - 0.1
+
+
+def test_a_class_that_is_one_group():
+    assert model().fit(*skewed(100, 100, 0), groups=np.r_[0:100, [100] * 100]).score(*skewed(200, 200, 1000)) > 0.85
 
 
 def test_tiny_classes():
@@ -58,7 +75,7 @@ def test_noise_scores_as_chance():
 
 
 def test_large_data_is_sampled_without_losing_a_class(monkeypatch):
-    monkeypatch.setattr(classifier, "SVM_ROWS", 60)
+    monkeypatch.setattr(learners, "SVM_ROWS", 60)
     monkeypatch.setattr(classifier, "TREE_ROWS", 100)
     labels = np.r_[np.arange(300) % 2, 2]
     fitted = model().fit(with_motif(labels, 0), labels)

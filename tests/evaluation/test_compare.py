@@ -9,13 +9,20 @@ from numpy.testing import assert_allclose
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score, make_scorer, recall_score
-from sklearn.model_selection import GridSearchCV, GroupKFold, StratifiedKFold, cross_validate
+from sklearn.model_selection import GridSearchCV, GroupKFold, LeaveOneGroupOut, StratifiedKFold, cross_validate
 from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import LinearSVC
 
-from sklearn_entropy import KmerVectorizer, RenyiKmerFeaturizer, ShannonKmerFeaturizer, compare
+from sklearn_entropy import (
+    CropEnsembleClassifier,
+    KmerVectorizer,
+    RatioCropAugmenter,
+    RenyiKmerFeaturizer,
+    ShannonKmerFeaturizer,
+    compare,
+)
 from sklearn_entropy.datasets import fetch_dataset, make_coding_sequences
 from sklearn_entropy.encoding.alphabets import DNA
 from sklearn_entropy.evaluation.similarity import similarity_groups
@@ -89,6 +96,26 @@ def test_plain_splits_own_groups_and_repeats():
         assert not {X.index(row) // 6 for row in train} & {X.index(row) // 6 for row in test}
 
 
+def test_reverse_complements_are_copies_and_repeats_are_new_splits():
+    for train, test in spy_on(X + list(map(reverse_complement, X)), Y * 2):
+        assert not set(train) & set(map(reverse_complement, test))
+    groups = np.repeat(np.arange(12), [1, 2, 3, 4, 8, 12] * 2)
+    tests = [tuple(test) for _, test in spy_on(X, sorted(Y), cv=3, n_repeats=10, groups=groups)]
+    assert len(set(tests)) == len(tests) > 15
+
+
+def test_folds_of_one_class_are_pooled():
+    labels, groups = ["a"] * 45 + ["b"] * 15, np.arange(60) // 5
+    majority = compare(X, labels, "shannon", "gaussian_nb", LeaveOneGroupOut(), groups=groups, pos_label="a").iloc[-1]
+    assert_allclose(majority[["accuracy", "balanced_accuracy", "f1", "mcc"]].tolist(), [0.75, 0.5, 6 / 7, 0])
+    assert np.isnan(majority.f1_low)
+
+
+def test_classifiers_see_the_real_labels():
+    weighted = LogisticRegression(class_weight={1: 1e4})
+    assert compare(X, [1, 2] * 30, "composition", weighted, pos_label=1, controls=False).recall[0] == 1
+
+
 def test_near_copies():
     first, other = random_text(3000), random_text(3000, seed=1)
     mutated = "".join("A" if i % 100 == 0 else letter for i, letter in enumerate(first))
@@ -134,6 +161,11 @@ def test_classifiers_of_raw_sequences_run_once():
     search = GridSearchCV(make_pipeline(RenyiKmerFeaturizer(), GaussianNB()), {"renyikmerfeaturizer__q": [1, 2]}, cv=2)
     results = compare(X, Y, classifiers={"mine": search}, cv=2, controls=False)
     assert results[["features", "classifier"]].to_numpy().tolist() == [["sequences", "mine"]]
+
+
+def test_the_search_reaches_the_crops_of_an_ensemble():
+    model = CropEnsembleClassifier(RatioCropAugmenter(30), make_pipeline(ShannonKmerFeaturizer(2), GaussianNB()), 2)
+    assert list(compare(X, Y, classifiers=model, cv=2, param_grid={"T": [10, 22]}).params[0][0]) == ["augmenter__T"]
 
 
 def test_jobs_do_not_change_the_result():

@@ -1,0 +1,64 @@
+"""The learners inside EntropyClassifier."""
+
+from itertools import combinations
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.ensemble import VotingClassifier
+from sklearn.preprocessing import normalize
+from sklearn.svm import SVC
+from sklearn.utils import check_random_state
+
+SVM_ROWS = 6000  # a kernel machine's time grows with the square of this
+LEAST_CLASS_WEIGHT = 10  # rows
+MARGIN_TO_LOGIT = 2.5
+
+
+class Blend(VotingClassifier):
+    """A soft vote, divided by the class sizes to the power ``balance``.
+
+    Trees and SVMs understate rare classes, and row weights hardly move a model that fits every row.
+    """
+
+    def __init__(self, estimators: list[tuple[str, Any]], balance: float = 0.0) -> None:
+        super().__init__(estimators, voting="soft")
+        self.balance = balance
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.class_sizes_ = np.unique(y, return_counts=True)[1]
+        return super().fit(X, y)
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        return normalize(super().predict_proba(X) / self.class_sizes_**self.balance, "l1")
+
+
+class SoftSVC(ClassifierMixin, BaseEstimator):
+    """An RBF SVM on a bounded sample, with margins as probabilities. Calibration would fail on tiny classes."""
+
+    def __init__(self, random_state: int | None = None) -> None:
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: NDArray) -> Self:
+        rng, share = check_random_state(self.random_state), min(SVM_ROWS / len(y), 1)
+        by_class = [rng.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
+        rows = np.sort(np.concatenate([each[: max(round(share * each.size), 50)] for each in by_class]))
+        # Unweighted, a handful of rows could never bend the boundary.
+        weights = {y[each[0]]: max(LEAST_CLASS_WEIGHT / each.size, 1) for each in by_class}
+        self.svm_ = SVC(C=2, class_weight=weights, decision_function_shape="ovo", random_state=0)
+        self.classes_ = self.svm_.fit(np.asarray(X)[rows], y[rows]).classes_
+        return self
+
+    def predict_proba(self, X: Any) -> NDArray[np.float64]:
+        """A class is as likely as it is to win all its pairwise contests."""
+        margins = MARGIN_TO_LOGIT * self.svm_.decision_function(np.asarray(X))
+        margins = -margins[:, None] if margins.ndim == 1 else margins  # with two classes, the sign is reversed
+        odds_against = np.ones((len(margins), self.classes_.size))
+        for margin, (first, second) in zip(margins.T, combinations(range(self.classes_.size), 2), strict=True):
+            odds_against[:, first] += np.exp(-margin)
+            odds_against[:, second] += np.exp(margin)
+        return normalize(1 / odds_against, "l1")
+
+    def predict(self, X: Any) -> NDArray:
+        return self.classes_[self.predict_proba(X).argmax(axis=1)]
