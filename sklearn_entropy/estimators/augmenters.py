@@ -15,7 +15,7 @@ from .crops import CropAugmenter, DrawnCropAugmenter, GuidedCropAugmenter
 from .docstrings import shared_parameters
 from .parameters import integer, real
 
-TARGET_LEN, OFFSET_RATIO, N_CANDIDATES = 300, 0.02, 16
+TARGET_LEN, OFFSET_RATIO, N_CANDIDATES = 300, 0.01, 16
 
 
 @shared_parameters

@@ -12,6 +12,7 @@ from ..encoding.containers import as_strings
 from ..encoding.encoder import Batch, Text, decode
 from ..kernels.crops import count_ambiguous
 from ..kernels.sampling import draw_offsets, row_streams
+from ..ranks.ranking import grouped
 from .base import SequenceFeaturizer
 from .parameters import integer, one_of, real
 
@@ -152,17 +153,23 @@ class GuidedCropAugmenter(DrawnCropAugmenter):
         return np.repeat(np.arange(len(starts)), n_crops), starts.ravel()
 
     def _search_all(self, batch: Batch, reach: Reach, targets: NDArray, n_crops: int) -> tuple[NDArray, NDArray]:
-        best = [np.empty(0, np.int64)]
-        for row, (first, centre, last, max_offset) in enumerate(zip(*reach, strict=True)):
-            offsets = np.arange(max(-max_offset, first - centre), min(max_offset, last - centre) + 1)
-            kept, row_reach = offsets[:0], reach.take(np.array([row]))
-            for more in np.array_split(offsets, offsets.size // self._candidates_at_once() + 1):
-                kept = np.r_[kept, more]
-                if kept.size > 1:
-                    _, ambiguous, scores = self._score(batch, row_reach, kept[None], targets[row], n_crops)
-                    kept = kept[np.lexsort((scores[0], ambiguous[0]))[:n_crops]]
-            best.append(centre + kept)
-        return np.repeat(np.arange(reach.first.size), list(map(len, best[1:]))), np.concatenate(best)
+        # Rows with the same range of offsets are searched together. A long range is searched in pieces.
+        back, forth = (
+            np.minimum(reach.max_offset, reach.centre - reach.first),
+            np.minimum(reach.max_offset, reach.last - reach.centre),
+        )
+        sizes, at_once = np.minimum(back + forth + 1, n_crops), self._candidates_at_once()
+        firsts, starts = np.cumsum(sizes) - sizes, np.empty(sizes.sum(), np.int64)
+        for width, alike in grouped(back + forth + 1):
+            for rows in np.array_split(alike, min(alike.size * width // at_once + 1, alike.size)):
+                kept = np.empty((rows.size, 0), np.int64)
+                for first in range(0, width, at_once):
+                    kept = np.hstack([kept, np.arange(first, min(first + at_once, width)) - back[rows, None]])
+                    if width > 1:
+                        _, ambiguous, scores = self._score(batch, reach.take(rows), kept, targets[rows, None], n_crops)
+                        kept = np.take_along_axis(kept, np.lexsort((scores, ambiguous))[:, :n_crops], axis=1)
+                starts[firsts[rows, None] + np.arange(kept.shape[1])] = reach.centre[rows, None] + kept
+        return np.repeat(np.arange(sizes.size), sizes), starts
 
     def _score(
         self, batch: Batch, reach: Reach, offsets: NDArray, targets: NDArray, n_winners: int

@@ -26,7 +26,7 @@ alphabet_ : {"dna", "protein"}
 target_len : int, default=300
     The length of a crop. A sequence no longer than this comes back whole.""",
     "offset_ratio": """\
-offset_ratio : float, default=0.02
+offset_ratio : float, default=0.01
     How far from the centre a crop may start, as a share of the spare length. 0.5 reaches both ends.""",
     "n_candidates": """\
 n_candidates : int or "all", default=16

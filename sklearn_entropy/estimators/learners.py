@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.ensemble import VotingClassifier
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
-from sklearn.utils import check_random_state
+from sklearn.utils import check_random_state, gen_batches
 
 SVM_ROWS = 6000  # a kernel machine's time grows with the square of this
 LEAST_CLASS_WEIGHT = 10  # rows
@@ -46,14 +47,21 @@ class SoftSVC(ClassifierMixin, BaseEstimator):
         rows = np.sort(np.concatenate([each[: max(round(share * each.size), 50)] for each in by_class]))
         # Unweighted, a handful of rows could never bend the boundary.
         weights = {y[each[0]]: max(LEAST_CLASS_WEIGHT / each.size, 1) for each in by_class}
-        self.svm_ = SVC(C=2, class_weight=weights, decision_function_shape="ovo", random_state=0)
-        self.classes_ = self.svm_.fit(np.asarray(X)[rows], y[rows]).classes_
+        X, y = np.asarray(X)[rows], y[rows]
+        self.gamma_ = 1 / (X.shape[1] * (X.var() or 1))
+        svm = SVC(C=2, gamma=self.gamma_, class_weight=weights, random_state=0).fit(X, y)
+        # libsvm predicts one row at a time. As a matrix product, the same margins take a tenth as long.
+        owner, pairs = np.searchsorted(svm.classes_, y[svm.support_]), combinations(range(svm.classes_.size), 2)
+        sign = -1 if svm.classes_.size == 2 else 1  # scikit-learn reverses it for two classes
+        columns = [svm.dual_coef_[b - 1] * (owner == a) + svm.dual_coef_[a] * (owner == b) for a, b in pairs]
+        self.coef_, self.intercept_ = sign * np.column_stack(columns), sign * svm.intercept_
+        self.support_vectors_, self.classes_ = svm.support_vectors_, svm.classes_
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A class is as likely as it is to win all its pairwise contests."""
-        margins = MARGIN_TO_LOGIT * self.svm_.decision_function(np.asarray(X))
-        margins = -margins[:, None] if margins.ndim == 1 else margins  # with two classes, the sign is reversed
+        kernels = (rbf_kernel(X[rows], self.support_vectors_, self.gamma_) for rows in gen_batches(len(X), 256))
+        margins = MARGIN_TO_LOGIT * (np.vstack([kernel @ self.coef_ for kernel in kernels]) + self.intercept_)
         odds_against = np.ones((len(margins), self.classes_.size))
         for margin, (first, second) in zip(margins.T, combinations(range(self.classes_.size), 2), strict=True):
             odds_against[:, first] += np.exp(-margin)

@@ -33,6 +33,18 @@ def _expected_term(first: int, second: int, total: int, terms: NDArray) -> float
     return weighted / mass
 
 
+@inline
+def _remembered_term(first: int, second: int, total: int, terms: NDArray, tags: NDArray, known: NDArray) -> float:
+    """Short sequences ask for the same few margins again and again."""
+    if total >= TABULATED:
+        return _expected_term(first, second, total, terms)
+    tag = (total * TABULATED + first) * TABULATED + second
+    slot = index((total * 1021 + first * 31 + second) & (tags.size - 1))
+    if tags[slot] != tag:
+        tags[slot], known[slot] = tag, _expected_term(first, second, total, terms)
+    return known[slot]
+
+
 @kernel
 def mutual_information(codes: NDArray, offsets: NDArray, lags: NDArray, n_letters: int, corrected: bool) -> NDArray:
     """Bits for each row and lag, or 0 where there is no clean pair.
@@ -44,6 +56,8 @@ def mutual_information(codes: NDArray, offsets: NDArray, lags: NDArray, n_letter
     terms = np.zeros(min(codes.size + 1, TABULATED))
     for count in range(1, terms.size):
         terms[count] = count * math.log2(count)
+    slots = 1 << 17 if offsets.size > 100 else 1 << 10
+    tags, known = np.zeros(slots, np.int64), np.empty(slots)
     clipped = np.minimum(codes, np.uint8(n_letters))
     for row in range(offsets.size - 1):
         for column in range(lags.size):
@@ -62,7 +76,7 @@ def mutual_information(codes: NDArray, offsets: NDArray, lags: NDArray, n_letter
                 elif firsts[a]:
                     for b in range(n_letters):
                         if firsts[a] > 1 and seconds[b] > 1:  # else the count is 0 or 1, whose term is 0
-                            bits -= _expected_term(firsts[a], seconds[b], total, terms)
+                            bits -= _remembered_term(firsts[a], seconds[b], total, terms, tags, known)
             if total:
                 out[row, column] = (bits if corrected else max(bits + _term(total, terms), 0.0)) / total
             pairs[:], firsts[:], seconds[:] = 0, 0, 0

@@ -4,7 +4,9 @@ import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.metrics import recall_score
+from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import cross_val_score, train_test_split
+from sklearn.svm import SVC
 
 from sklearn_entropy import EntropyClassifier
 from sklearn_entropy.datasets import fetch_dataset, make_coding_sequences
@@ -91,6 +93,17 @@ def test_jobs_output_settings_pipeline_and_empty_records():
         assert_array_equal(model(n_jobs=2).fit(rows, labels).predict_proba(rows), fitted.predict_proba(rows))
     assert_allclose(clone(fitted.pipeline_).fit(rows, labels).predict_proba(rows), fitted.predict_proba(rows))
     assert_allclose(fitted.predict_proba(["NNN"]), [[2 / 3, 1 / 3]])
+
+
+@pytest.mark.parametrize("n_classes", [2, 4])
+def test_the_svm_margins_are_libsvms(n_classes):
+    X, y = np.random.default_rng(0).normal(size=(300, 5)), np.arange(300) % n_classes
+    svm = learners.SoftSVC(0).fit(X, y)
+    margins = rbf_kernel(X, svm.support_vectors_, svm.gamma_) @ svm.coef_ + svm.intercept_
+    reference = SVC(C=2, decision_function_shape="ovo").fit(X, y)
+    expected = reference.decision_function(X)
+    assert_allclose(margins, -expected[:, None] if n_classes == 2 else expected, atol=1e-9)
+    assert np.mean(svm.predict(X) == reference.predict(X)) > 0.9
 
 
 def test_promoters(data_home):

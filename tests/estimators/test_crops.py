@@ -93,6 +93,14 @@ def test_all_gives_the_best_distinct_starts(cls, pick):
     assert ("".join(labels), source.tolist()) == ("aaaaabbbc", [0] * 5 + [1] * 3 + [2])
 
 
+def test_all_is_the_same_when_searched_in_pieces(monkeypatch):
+    rows = [random_text(90 + i % 3, seed=i) for i in range(9)]
+    augmenter = build(EntropyCropAugmenter, offset_ratio=0.5, n_candidates="all", beta=0.1)
+    together = augmenter.augment(rows, n_crops=4)[0]
+    monkeypatch.setattr("sklearn_entropy.estimators.crops.MOST_CANDIDATES", 7)
+    assert augmenter.augment(rows, n_crops=4)[0].tolist() == together.tolist()
+
+
 def test_draws_are_even_and_independent():
     sequence = random_text(LENGTH + 20)
     crops = build(RandomCropAugmenter, offset_ratio=0.5).augment([sequence], n_crops=21_000)[0]
