@@ -8,6 +8,7 @@ from hypothesis import settings
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=150, database=None)
 settings.load_profile("seeded")
 os.environ.setdefault("MPLBACKEND", "Agg")
+os.environ.pop("PYTHONUNBUFFERED", None)  # it would hide faults in flushing
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # the test workers already fill the cores
 
 collect_ignore_glob = [] if find_spec("torch") and find_spec("skorch") else ["sklearn_entropy/cnn*"]

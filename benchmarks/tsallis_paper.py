@@ -25,6 +25,7 @@ from sklearn_entropy import (
     plot,
 )
 from sklearn_entropy.datasets import DATASETS, fetch_dataset, make_coding_sequences
+from sklearn_entropy.evaluation.catalogue import Unsupervised
 
 SEED = 63
 PAPER = pd.read_csv(Path(__file__).with_suffix(".csv"), comment="#")
@@ -54,7 +55,7 @@ def transformer(kind: str, q: float | None, protein: bool, quick: bool) -> Any:
 
     # UMAP needs only Euclidean distances. A full-rank SVD keeps those between training rows, and each
     # test row's order of neighbours, in a thousand columns instead of a million.
-    return make_pipeline(kmers, GramSVD(), UMAP(n_components=24, n_jobs=1))
+    return make_pipeline(kmers, GramSVD(), Unsupervised(UMAP(n_components=24, n_jobs=1)))
 
 
 class GramSVD(TransformerMixin, BaseEstimator):

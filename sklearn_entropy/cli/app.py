@@ -56,7 +56,8 @@ def features(
     scheduler: Annotated[
         str | None,
         Option(
-            metavar="ADDRESS", help="Let a Dask cluster write one Parquet part for each file, into a new folder -o."
+            metavar="ADDRESS",
+            help="Let a Dask cluster, not --jobs, write one Parquet part a file into the new folder -o.",
         ),
     ] = None,
     sequence_column: opt.Column = None,
@@ -66,8 +67,9 @@ def features(
 ) -> None:
     """Write the k-mer entropies of each record as a table: id, the features, label."""
     from ..estimators.kmer_entropy import KMER_ENTROPIES
+    from ..io.tables import TableOptions
     from .features import write_features
-    from .inputs import Inputs, TableOptions
+    from .inputs import Inputs
 
     featurizer = KMER_ENTROPIES[entropy](
         k_max=k_max, canonical=canonical, scale=scale, ambiguous=ambiguous, alphabet=alphabet.value
@@ -113,7 +115,8 @@ def scan(
     sheet: opt.Sheet = None,
 ) -> None:
     """Write a complexity profile as bedGraph, or low-complexity intervals as BED or soft-masked FASTA."""
-    from .inputs import Inputs, TableOptions
+    from ..io.tables import TableOptions
+    from .inputs import Inputs
     from .scan import write_scan
 
     inputs = Inputs.parse([file], TableOptions(sequence_column, id_column, None, sheet), output)
@@ -155,8 +158,9 @@ def compare(
     sheet: opt.Sheet = None,
 ) -> None:
     """Cross-validate features and classifiers beside three controls. Give one file a class, or a labelled table."""
+    from ..io.tables import TableOptions
     from .compare import run_comparison
-    from .inputs import Inputs, TableOptions
+    from .inputs import Inputs
 
     searched = {"q": (q, float), "T": (T, int), "n": (n, int)}
     chosen = {"features": features, "classifiers": classifiers}
@@ -210,7 +214,8 @@ def predict(
     Example: sklearn-entropy predict --train lncRNA.fasta mRNA.fasta unknown.fasta
     """
     from ..estimators.classifier import EntropyClassifier
-    from .inputs import Inputs, TableOptions
+    from ..io.tables import TableOptions
+    from .inputs import Inputs
     from .predict import write_predictions
 
     options = TableOptions(sequence_column, id_column, label_column, sheet)

@@ -2,14 +2,14 @@
 
 import os
 import shutil
-import uuid
+import sys
 from pathlib import Path
 
 from tqdm import tqdm
 
 from .._optional import require
 from ..estimators.base import SequenceFeaturizer
-from ..io.writing import table_writer
+from ..io.writing import TABLE_FORMATS, output_format, staging_path, table_writer
 from .features import batch_letters, feature_table, fit_to_alphabet
 from .inputs import Inputs, naming_records, settle_stream
 
@@ -19,20 +19,22 @@ def write_parts(
 ) -> None:
     """The workers must see the same files as this process. The folder appears only once it is whole."""
     distributed = require("distributed", "dask")
-    if output in (None, "-") or table_format not in (None, "parquet"):
+    if output in (None, "-") or output_format(output, table_format, TABLE_FORMATS, "parquet") != "parquet":
         raise ValueError("--scheduler writes Parquet parts into a folder. Name it with -o.")
     folder = Path(str(output)).resolve()
-    if folder.exists() and not (folder.is_dir() and not any(folder.iterdir())):
-        raise ValueError(f"{output} exists. Name a new or empty folder, so that no old part is mixed in.")
+    if folder.exists() and (folder == Path.cwd() or not folder.is_dir() or any(folder.iterdir())):
+        raise ValueError(f"{output} exists. Name a new folder, so that no old part is mixed in.")
     if not all(os.path.isfile(source.path) for source in inputs.sources):
         raise ValueError("--scheduler needs regular files, which the workers can open too.")
     letters = batch_letters(featurizer)
     fit_to_alphabet(featurizer, settle_stream(inputs.batches(letters), featurizer.alphabet)[0])
     sources = [source._replace(path=os.path.abspath(source.path)) for source in inputs.sources]
-    staging = folder.with_name(f".{uuid.uuid4().hex}.partial")
+    staging = staging_path(folder)
     staging.mkdir()
     try:
         with distributed.Client(address) as client:
+            if not client.nthreads():
+                print(f"Waiting for workers at {address}", file=sys.stderr)
             parts = [
                 client.submit(
                     _write_part,
@@ -47,6 +49,8 @@ def write_parts(
                 part.result()
         for unfinished in staging.glob(".*"):  # what killed workers left
             unfinished.unlink()
+        if folder.exists():
+            shutil.copymode(folder, staging)
         os.replace(staging, folder)
     except (distributed.KilledWorker, distributed.CancelledError) as error:
         raise OSError(f"The cluster could not finish: {error}") from error

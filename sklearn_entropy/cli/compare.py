@@ -1,5 +1,6 @@
 """``sklearn-entropy compare``."""
 
+import sys
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
@@ -10,22 +11,21 @@ from ..datasets import fetch_dataset
 from ..evaluation.comparison import compare
 from ..evaluation.metrics import METRICS
 from ..io.records import Records
-from ..io.writing import TABLE_FORMATS, atomic_output, make_table, output_format, table_writer
+from ..io.writing import TABLE_FORMATS, atomic_output, is_standard_output, make_table, output_format, table_writer
 from .inputs import Inputs, columns, labelled_records, naming_records
-
-PLOT_FORMATS = {".png": "png", ".svg": "svg", ".pdf": "pdf"}
 
 
 def run_comparison(inputs: Inputs, dataset: str | None, output: str | None, plot: str | None, **options: Any) -> None:
     if bool(inputs.sources) == bool(dataset):
         raise ValueError("Give either files (one for each class, or a labelled table) or --dataset NAME.")
-    if plot and Path(plot).suffix.lower() not in PLOT_FORMATS:
-        raise ValueError(f"End the plot's name in {', '.join(PLOT_FORMATS)}.")
+    if plot and (picture_format := Path(plot).suffix.lower()[1:]) not in ("png", "svg", "pdf"):
+        raise ValueError("End the plot's name in .png, .svg or .pdf.")
+    notes = []
     if dataset:
         data = fetch_dataset(dataset)
-        print(f"{dataset} ({data.attrs['status']}): {data.attrs['description']} Credit: {data.attrs['credit']}")
+        notes.append(f"{dataset} ({data.attrs['status']}): {data.attrs['description']} Credit: {data.attrs['credit']}")
         options["pos_label"] = options["pos_label"] or data.attrs["positive_class"]
-        batches = [Records(dataset, *(data[column].tolist() for column in ("id", "sequence", "label")))]
+        batches = [Records(dataset, data.id.tolist(), data.sequence.tolist(), data.label.tolist())]
     else:
         batches = labelled_records(inputs)
     with ExitStack() as stack:
@@ -38,11 +38,11 @@ def run_comparison(inputs: Inputs, dataset: str | None, output: str | None, plot
         picture = stack.enter_context(atomic_output(plot)) if plot else None
         with naming_records(*batches):
             results = compare(*columns(batches), **options)
-        print(_readable(results))
         if write:
             write(make_table({str(name): _cells(column) for name, column in results.items()}))
-        if plot and picture:
-            _draw(results, picture, PLOT_FORMATS[Path(plot).suffix.lower()])
+        if picture:
+            _draw(results, picture, picture_format)
+    print(*notes, _readable(results), sep="\n", file=sys.stderr if output and is_standard_output(output) else None)
 
 
 def _readable(results: pd.DataFrame) -> str:

@@ -8,7 +8,8 @@ from sklearn.base import clone
 from ..estimators.base import SequenceFeaturizer
 from ..io.records import BATCH_LETTERS, Records
 from ..io.writing import TABLE_FORMATS, make_table, output_format, table_writer
-from .inputs import Inputs, in_order, settle_stream
+from .inputs import Inputs, settle_stream
+from .streaming import in_order
 
 USUAL_COLUMNS = 64
 

@@ -2,24 +2,16 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
-from typing import NamedTuple, Self, TypeVar
-
-from joblib import effective_n_jobs
-from tqdm import tqdm
+from typing import NamedTuple, Self
 
 from ..encoding.containers import SequenceError
 from ..encoding.encoder import choose_alphabet
 from ..io.reading import Source, check_sources, stream
-from ..io.records import BATCH_LETTERS, RECORD_OVERHEAD, Records
+from ..io.records import BATCH_LETTERS, Records
 from ..io.tables import TableOptions
-
-__all__ = ["Inputs", "TableOptions", "columns", "in_order", "labelled_records", "naming_records", "settle_stream"]
-
-Result = TypeVar("Result")
 
 
 class Inputs(NamedTuple):
@@ -72,7 +64,7 @@ def settle_stream(batches: Iterator[Records], alphabet: str) -> tuple[str, Itera
     size = 0
     while size < BATCH_LETTERS and (records := next(batches, None)):
         head.append(records)
-        size += sum(map(len, records.sequences)) + RECORD_OVERHEAD * len(records.ids)
+        size += records.size
     settled = choose_alphabet([sequence for records in head for sequence in records.sequences], alphabet)
     return settled.name, chain((head.popleft() for _ in range(len(head))), batches)
 
@@ -85,29 +77,3 @@ def naming_records(*batches: Records) -> Iterator[None]:
     except SequenceError as error:
         path, name = [(records.path, name) for records in batches for name in records.ids][error.row]
         raise ValueError(f"{path}: record {name} {error.problem}") from error
-
-
-def in_order(function: Callable[[Records], Result], batches: Iterable[Records], jobs: int) -> Iterator[Result]:
-    """Map over batches on threads while the caller reads and writes, and show progress on a terminal.
-
-    joblib would keep dispatching while a slow reader of our output lets results pile up.
-    """
-
-    def work(records: Records) -> tuple[int, Result]:
-        with naming_records(records):
-            return len(records.ids), function(records)
-
-    def finish() -> Result:
-        n_records, result = pending.popleft().result()
-        progress.update(n_records)
-        return result
-
-    workers = effective_n_jobs(jobs)
-    pending: deque[Future[tuple[int, Result]]] = deque()
-    with ThreadPoolExecutor(workers) as pool, tqdm(unit=" records", disable=None, leave=False) as progress:
-        for records in batches:
-            pending.append(pool.submit(work, records))
-            if len(pending) > workers:
-                yield finish()
-        while pending:
-            yield finish()

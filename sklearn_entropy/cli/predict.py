@@ -6,12 +6,13 @@ import numpy as np
 import pyarrow as pa
 
 from ..encoding.alphabets import get_alphabet
-from ..encoding.encoder import encode, measure
+from ..encoding.encoder import as_text, encode
 from ..estimators.classifier import EntropyClassifier
 from ..io.records import BATCH_LETTERS, Records
 from ..io.writing import TABLE_FORMATS, make_table, output_format, table_writer
 from ..kernels.letters import has_letters
-from .inputs import Inputs, columns, in_order, labelled_records, naming_records
+from .inputs import Inputs, columns, labelled_records, naming_records
+from .streaming import in_order
 
 
 def write_predictions(
@@ -31,7 +32,7 @@ def write_predictions(
 def _predictions(classifier: EntropyClassifier, records: Records) -> pa.Table:
     """A record with no usable letter keeps its row, with no label and no probabilities."""
     alphabet, probabilities = get_alphabet(classifier.alphabet_), classifier.predict_proba(records.sequences)
-    usable = has_letters(*encode(measure(records.sequences), alphabet), alphabet.size)
+    usable = has_letters(*encode(as_text(records.sequences), alphabet), alphabet.size)
     labels = np.where(usable, classifier.classes_.astype(object)[probabilities.argmax(axis=1)], np.array(None)).tolist()
     probabilities[~usable] = np.nan
     by_class = {f"p_{label}": column for label, column in zip(classifier.classes_, probabilities.T, strict=True)}

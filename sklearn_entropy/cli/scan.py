@@ -1,27 +1,25 @@
 """``sklearn-entropy scan``."""
 
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import Any
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.csv
 from numpy.typing import NDArray
 from tqdm import tqdm
 
 from ..encoding.alphabets import get_alphabet
-from ..encoding.encoder import Batch, encode, measure
-from ..io.records import Records
+from ..encoding.encoder import Batch, as_text, encode
+from ..io.intervals import write_intervals, write_masked
+from ..io.names import FASTA_SUFFIXES
 from ..io.writing import atomic_output, output_format
 from ..profiles.masking import low_complexity_intervals
 from ..profiles.windows import KMER_MEASURES, Coordinates, Scanner
 from .inputs import Inputs, naming_records, settle_stream
 
 FORMATS = {".bedgraph": "bedgraph", ".bg": "bedgraph", ".bdg": "bedgraph", ".bed": "bed"}
-FORMATS |= dict.fromkeys((".fasta", ".fa", ".fna", ".faa", ".fas"), "fasta")
+FORMATS |= dict.fromkeys(FASTA_SUFFIXES, "fasta")
 DEFAULT_SETTINGS = {"dna": (80, 4), "protein": (24, 2)}  # window and n
 DEFAULT_BELOW = 1e-6
-FASTA_WIDTH = 60
 
 
 def write_scan(
@@ -45,16 +43,16 @@ def write_scan(
     with atomic_output(output) as file, tqdm(unit=" letters", unit_scale=True, disable=None, leave=False) as progress:
         for records in batches:
             with naming_records(records):
-                text = measure(records.sequences)
+                text = as_text(records.sequences)
                 batch = encode(text, scanner.alphabet)
             coordinates = Coordinates(text, batch, scanner.alphabet)
             if masking:
                 rows, starts, ends = low_complexity_intervals(scanner, batch, below or DEFAULT_BELOW, trim)
-                write = _write_masked if scan_format == "fasta" else _write_intervals
+                write = write_masked if scan_format == "fasta" else write_intervals
                 write(file, records, rows, *coordinates.of(rows, starts, ends))
             else:
                 for rows, starts, ends, values in _graph(scanner, batch):
-                    _write_intervals(file, records, rows, *coordinates.of(rows, starts, ends), values)
+                    write_intervals(file, records, rows, *coordinates.of(rows, starts, ends), values)
             progress.update(batch.codes.size)
 
 
@@ -77,23 +75,3 @@ def _graph(scanner: Scanner, batch: Batch) -> Iterator[tuple[NDArray, ...]]:
         rows, starts, ends, values = (column[~np.isnan(windows.values)] for column in windows)
         whole = ends - starts == scanner.window
         yield rows, starts + whole * (overlap // 2), ends - whole * (overlap - overlap // 2), values
-
-
-def _write_intervals(file: IO[bytes], records: Records, rows: NDArray, *columns: NDArray) -> None:
-    if rows.size:
-        names = ["_".join(name.replace('"', "'").split()) or "unnamed" for name in records.ids[rows[0] : rows[-1] + 1]]
-        table = pa.table([pa.array(names).take(rows - rows[0]), *columns], names=list("abcd"[: len(columns) + 1]))
-        options = pyarrow.csv.WriteOptions(include_header=False, delimiter="\t", quoting_style="none")
-        pyarrow.csv.write_csv(table, file, options)
-
-
-def _write_masked(file: IO[bytes], records: Records, rows: NDArray, starts: NDArray, ends: NDArray) -> None:
-    """Lower-case the intervals. Everything else stays as it was, earlier masking included."""
-    bounds = np.searchsorted(rows, np.arange(len(records.ids) + 1)).tolist()
-    for row, (header, sequence) in enumerate(zip(records.ids, records.sequences, strict=True)):
-        letters = bytearray(sequence, "ascii", "replace")
-        for i in range(bounds[row], bounds[row + 1]):
-            letters[starts[i] : ends[i]] = letters[starts[i] : ends[i]].lower()
-        letters = letters.translate(None, b"? \t\r\n")  # only white space can have been replaced
-        file.write(f">{' '.join(header.splitlines())}\n".encode())
-        file.writelines(letters[i : i + FASTA_WIDTH] + b"\n" for i in range(0, len(letters), FASTA_WIDTH))

@@ -15,7 +15,7 @@ from skorch.callbacks import EarlyStopping
 from skorch.helper import predefined_split
 
 from ..encoding.containers import as_strings
-from ..encoding.encoder import Text, measure
+from ..encoding.encoder import Text, as_text
 from ..estimators.docstrings import shared_parameters
 from ..estimators.labels import SequenceClassifier, encode_labels
 from ..estimators.parameters import Interval, integer, one_of, real
@@ -148,7 +148,7 @@ class SequenceCNNClassifier(SequenceClassifier):
             callbacks=callbacks,
             device=("cuda" if torch.cuda.is_available() else "cpu") if self.device == "auto" else self.device,
             verbose=self.verbose,
-        ).fit(self._tokens(measure(rows), numbers), numbers)
+        ).fit(self._tokens(as_text(rows), numbers), numbers)
         if net.interrupted:
             raise KeyboardInterrupt
         self.module_, self.history_, self.classes_ = net.module_.cpu().eval(), net.history, classes
@@ -164,7 +164,7 @@ class SequenceCNNClassifier(SequenceClassifier):
         check_consistent_length(rows, numbers)
         if (numbers < 0).any():
             raise ValueError(f"The label in row {numbers.argmin()} of y_val does not occur in y.")
-        return self._tokens(measure(rows), numbers)
+        return self._tokens(as_text(rows), numbers)
 
     def _probabilities(self, rows: list[str]) -> NDArray[np.float64]:
         return np.concatenate(self._map(self._predict_text, rows))

@@ -44,8 +44,8 @@ class SequenceCNN(nn.Module):
         with torch.no_grad():
             best = self._best_positions(words, first_layer)
             seen = words.gather(1, (best[..., None] + torch.arange(3, device=best.device)).flatten(1))
-        windows = first_layer.index_select(0, seen.flatten()).view(-1, CHANNELS, 3, CHANNELS)
-        pooled = ((windows * self.conv2.weight.transpose(1, 2)).sum((2, 3)) + self.conv2.bias).relu()
+        windows = first_layer.index_select(0, seen.flatten()).view(-1, CHANNELS, 3 * CHANNELS)
+        pooled = ((windows * self.conv2.weight.transpose(1, 2).flatten(1)).sum(2) + self.conv2.bias).relu()
         kept = (tokens[:, MARGIN, None] != outside).to(pooled.dtype)  # an empty sequence has no position
         if self.training and self.dropout:
             draws = torch.rand(pooled.shape, generator=self.generator).to(pooled.device)

@@ -38,7 +38,7 @@ class Text(NamedTuple):
     first_row: int = 0
 
 
-def measure(rows: list[str]) -> Text:
+def as_text(rows: list[str]) -> Text:
     lengths = np.fromiter(map(len, rows), np.int64, len(rows))
     if len(rows) and lengths.max() > MAX_LENGTH:
         raise SequenceError(int(lengths.argmax()), f"is longer than the limit of {MAX_LENGTH:,} letters.")
@@ -47,7 +47,7 @@ def measure(rows: list[str]) -> Text:
 
 def split(rows: list[str], characters: int = BATCH_CHARACTERS) -> list[Text]:
     """Cut the rows into runs of about this many characters. There is always at least one run."""
-    lengths = measure(rows).lengths
+    lengths = as_text(rows).lengths
     run_of_row = np.cumsum(lengths + ROW_OVERHEAD) // characters
     cuts = [0, *(np.flatnonzero(run_of_row[1:] != run_of_row[:-1]) + 1).tolist(), len(rows)]
     return [Text(rows[a:b], lengths[a:b], a) for a, b in pairwise(cuts)]

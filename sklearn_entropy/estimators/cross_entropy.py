@@ -11,7 +11,7 @@ from sklearn.utils import Tags, check_random_state
 from ..encoding.alphabets import RESIDUE_GROUPS, Alphabet
 from ..encoding.containers import as_strings
 from ..encoding.copies import copy_groups
-from ..encoding.encoder import Batch, measure
+from ..encoding.encoder import Batch, as_text
 from ..kernels.markov import (
     ANYWHERE,
     FROM_END,
@@ -164,7 +164,7 @@ class CrossEntropyFeaturizer(SequenceFeaturizer):
     def _fit(self, rows: list[str], y: Any) -> tuple[Batch, NDArray[np.intp]]:
         self._fit_rows(rows)
         self.classes_, labels = encode_labels(rows, y)
-        batch = self._encode(measure(rows))
+        batch = self._encode(as_text(rows))
         self.equal_lengths_ = bool(np.ptp(batch.lengths) == 0 and 0 < batch.lengths[0] <= self._most_positions())
         self.n_positions_ = int(batch.lengths[0] if self.equal_lengths_ else self.n_positions)
         families = list(self._families())

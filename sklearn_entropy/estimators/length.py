@@ -8,7 +8,7 @@ from .base import SequenceFeaturizer
 
 
 class LengthFeaturizer(SequenceFeaturizer):
-    """The logarithm of the number of letters, plus one. It is a control, and a part of other estimators."""
+    """log(1 + the number of letters). It is a control, and a part of other estimators."""
 
     def _featurize(self, batch: Batch) -> NDArray[np.float64]:
         return np.log1p(batch.lengths)[:, None]

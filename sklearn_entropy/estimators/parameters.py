@@ -1,4 +1,4 @@
-"""Parameter constraints. This is the only module that touches scikit-learn's private validation."""
+"""Parameter constraints. Only this module imports from scikit-learn's private validation."""
 
 from numbers import Integral, Real
 from typing import Any

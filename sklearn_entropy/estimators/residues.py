@@ -8,29 +8,8 @@ from ..encoding.encoder import Batch
 from ..kernels.letters import letter_counts
 from .base import SequenceFeaturizer
 
-# For ACDEFGHIKLMNPQRSTVWY. Integers keep the sums exact, whatever the batch.
-HYDROPATHY = (
-    18,
-    25,
-    -35,
-    -35,
-    28,
-    -4,
-    -32,
-    45,
-    -39,
-    38,
-    19,
-    -35,
-    -16,
-    -35,
-    -45,
-    -8,
-    -7,
-    42,
-    -9,
-    -13,
-)  # Kyte-Doolittle x 10
+# For ACDEFGHIKLMNPQRSTVWY: ten times Kyte and Doolittle's scale, and daltons. Integers keep the sums exact.
+HYDROPATHY = (18, 25, -35, -35, 28, -4, -32, 45, -39, 38, 19, -35, -16, -35, -45, -8, -7, 42, -9, -13)
 MASS = (89, 121, 133, 147, 165, 75, 155, 131, 146, 131, 149, 132, 115, 146, 174, 105, 119, 117, 204, 181)
 SCALES = {
     "hydropathy": HYDROPATHY,

@@ -1,9 +1,9 @@
 """The features and classifiers that ``compare`` knows by name."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, Self
 
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.decomposition import TruncatedSVD
 from sklearn.ensemble import BaggingClassifier, RandomForestClassifier
 from sklearn.impute import SimpleImputer
@@ -30,9 +30,24 @@ def _reduced_kmers(alphabet: str, reducer: Any) -> Pipeline:
     return make_pipeline(kmers, SimpleImputer(strategy="constant", keep_empty_features=True), reducer)
 
 
+class Unsupervised(TransformerMixin, BaseEstimator):
+    """Keeps the labels from a transformer. Given them, UMAP fits the training rows and little else."""
+
+    def __init__(self, transformer: Any) -> None:
+        self.transformer = transformer
+
+    def fit(self, X: Any, y: Any = None) -> Self:
+        self.transformer_ = clone(self.transformer).fit(X)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        return self.transformer_.transform(X)
+
+
 def _umap(alphabet: str) -> Pipeline:
     # A spectral start fails on fewer sequences than components.
-    return _reduced_kmers(alphabet, require("umap", "umap").UMAP(n_components=COMPONENTS, init="random", n_jobs=1))
+    umap = require("umap", "umap").UMAP(n_components=COMPONENTS, init="random", n_jobs=1)
+    return _reduced_kmers(alphabet, Unsupervised(umap))
 
 
 def _catboost(alphabet: str) -> Any:

@@ -53,9 +53,8 @@ def _deal(y: NDArray, groups: NDArray[np.int64], shares: NDArray, rng: np.random
         np.zeros(shares.size),
         np.zeros(sizes.size, np.intp),
     )
-    for group in np.argsort(-sizes * rng.lognormal(size=sizes.size))[
-        : np.count_nonzero(sizes)
-    ]:  # large ones early, mostly
+    order = np.argsort(-sizes * rng.lognormal(size=sizes.size))  # large groups come early, mostly
+    for group in order[: np.count_nonzero(sizes)]:
         part = part_of[group] = ((filled @ weights[group] + 1e-15 * rows) / shares).argmin()
         filled[part] += weights[group]
         rows[part] += sizes[group]

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 COMPRESSION_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst")
+FASTA_SUFFIXES = (".fasta", ".fa", ".fna", ".faa", ".fas")
 
 
 def uncompressed_name(path: str) -> Path:

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from .formats import file_records
-from .names import uncompressed_name
+from .names import FASTA_SUFFIXES, uncompressed_name
 from .records import BATCH_LETTERS, Records, batched
 from .tables import TableOptions
 
 PathLike = str | os.PathLike[str]
-SEQUENCE_SUFFIXES = (".fasta", ".fa", ".fna", ".faa", ".fas", ".fastq", ".fq", ".csv", ".tsv", ".txt")
+SEQUENCE_SUFFIXES = (*FASTA_SUFFIXES, ".fastq", ".fq", ".csv", ".tsv", ".txt")
 NO_OPTIONS = TableOptions()
 
 
@@ -103,7 +103,8 @@ def check_sources(sources: list[Source], options: TableOptions) -> None:
             by_name.setdefault(_name_label(path), []).append(path)
     for name, paths in by_name.items():
         if len(_folders(paths)) > 1:
-            unlabelled = [path for path in paths if next(file_records(path, options, name + "/"))[2] == name + "/"]
+            marker = name + "/"  # no file is named so: a record that gets it has no label of its own
+            unlabelled = [path for path in paths if next(file_records(path, options, marker))[2] == marker]
             if len(_folders(unlabelled)) > 1:
                 raise ValueError(
                     f"{' and '.join(_folders(unlabelled).values())} would all get the label {name!r}. "

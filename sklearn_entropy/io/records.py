@@ -16,6 +16,7 @@ class Records(NamedTuple):
     ids: list[str]
     sequences: list[str]
     labels: list[str | None]
+    size: int = 0  # letters, plus an overhead for each record
 
 
 def record_id(header: str) -> str:
@@ -33,7 +34,7 @@ def batched(path: str, records: Iterable[Record], letters: int) -> Iterator[Reco
         labels.append(label)
         size += len(sequence) + RECORD_OVERHEAD
         if size >= letters:
-            yield Records(path, ids, sequences, labels)
+            yield Records(path, ids, sequences, labels, size)
             ids, sequences, labels, size = [], [], [], 0
     if ids:
-        yield Records(path, ids, sequences, labels)
+        yield Records(path, ids, sequences, labels, size)

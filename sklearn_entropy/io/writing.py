@@ -38,10 +38,23 @@ def output_format(path: str | None, chosen: str | None, by_suffix: Mapping[str, 
     return chosen or by_suffix.get(suffix, default)
 
 
+def is_standard_output(path: str | os.PathLike[str]) -> bool:
+    """Replacing the file behind /dev/stdout would wipe what a shell's >> had kept."""
+    return path == "-" or (os.path.exists(path) and os.path.samestat(os.stat(path), os.fstat(1)))
+
+
+def staging_path(path: str | os.PathLike[str]) -> Path:
+    """A hidden name beside ``path``, for work in progress."""
+    target = Path(path).resolve()
+    if not target.parent.is_dir():
+        raise ValueError(f"Cannot write {path}: there is no folder {target.parent}")
+    return target.with_name(f".{uuid.uuid4().hex}.partial")
+
+
 @contextmanager
 def atomic_output(path: str | os.PathLike[str] | None) -> Iterator[IO[bytes]]:
     """Open standard output, or a file that takes the place of ``path`` only if the block succeeds."""
-    if path is None or path == "-":
+    if path is None or is_standard_output(path):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
         return
@@ -49,11 +62,10 @@ def atomic_output(path: str | os.PathLike[str] | None) -> Iterator[IO[bytes]]:
         with open(path, "wb") as device:
             yield device
         return
-    target = Path(path).resolve()
-    if not target.parent.is_dir() or str(path).endswith(os.sep):
-        raise ValueError(f"Cannot write {path}: there is no folder {os.path.dirname(path)}")
+    target, partial = Path(path).resolve(), staging_path(path)
+    if str(path).endswith(os.sep):
+        raise ValueError(f"Cannot write {path}: name a file, not a folder.")
     compression = Path(path).suffix.lower().replace(".bgz", ".gz")
-    partial = target.with_name(f".{uuid.uuid4().hex}.partial")
     try:
         with ExitStack() as stack:
             file: Any = stack.enter_context(open(partial, "xb"))
@@ -84,6 +96,8 @@ def make_table(columns: Mapping[str, Any]) -> pa.Table:
 @contextmanager
 def table_writer(path: str | os.PathLike[str] | None, table_format: str) -> Iterator[Callable[[pa.Table], None]]:
     """Yield a function that appends rows to a CSV, TSV or Parquet table."""
+    if table_format == "parquet" and Path(path or "").suffix.lower() in COMPRESSION_SUFFIXES:
+        raise ValueError(f"Parquet is compressed inside. Drop the last suffix of {path}.")
     with atomic_output(path) as file, ExitStack() as stack:
         parquet = None
         started = False

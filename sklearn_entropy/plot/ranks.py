@@ -12,7 +12,7 @@ from sklearn.utils import check_consistent_length
 
 from ..encoding.alphabets import DNA
 from ..encoding.containers import as_strings
-from ..encoding.encoder import choose_alphabet, encode, measure
+from ..encoding.encoder import as_text, choose_alphabet, encode
 from ..estimators.entropy_rank import EntropyRankTransformer, entropy_distribution
 from ..kernels.blocks import range_entropies
 from ..kernels.compression import compression_rates
@@ -107,7 +107,7 @@ def plot_gc_complexity(
     sequences = as_strings(X)
     labels = np.array(["all"] * len(sequences) if y is None else list(map(str, y)))
     check_consistent_length(sequences, labels)
-    batch = encode(measure(sequences), DNA)
+    batch = encode(as_text(sequences), DNA)
     ranges = (batch.codes, batch.offsets[:-1], batch.offsets[1:])
     if complexity in ("ratio", "log_ratio"):
         values = np.ravel(EntropyRankTransformer(T, n, output=complexity, alphabet="dna").fit_transform(sequences))
@@ -152,7 +152,7 @@ def plot_profile(profile: pd.DataFrame, *, ylabel: str | None = None, ax: Axes |
 def _encoded_rows(X: Any) -> tuple[list[NDArray[np.uint8]], int]:
     sequences = as_strings(X)
     alphabet = choose_alphabet(sequences, "auto")
-    batch = encode(measure(sequences), alphabet)
+    batch = encode(as_text(sequences), alphabet)
     usable = np.flatnonzero(has_letters(*batch, alphabet.size))
     if not usable.size:
         raise ValueError("X has no letters to plot.")

@@ -70,6 +70,7 @@ def test_late_failure_keeps_the_old_output(tmp_path, reads):
         (["a.csv", "-o", "a.csv"], "an input too"),
         (["a.csv", "-o", "a.xlsx"], "format"),
         (["a.csv", "-o", "no/a.csv"], "no folder"),
+        (["a.csv", "-o", "a.parquet.gz"], "compressed inside"),
         (["a.csv", "--k-max", "99"], "k_max"),
         (["a.csv", "--q", "x"], "--q takes numbers"),
         (["a.csv", "--nonsense"], "--nonsense"),
@@ -84,7 +85,7 @@ def test_errors_are_one_line(tmp_path, arguments, message):
 
 
 @posix_only
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGHUP", None)])
 def test_a_signal_leaves_no_file(tmp_path, reads, stop):
     command = [*COMMAND, "features", *[reads[0]] * 100, "-o", tmp_path / "out.csv"]
     # A shell's background jobs inherit an ignored SIGINT.
@@ -109,6 +110,22 @@ def test_running_out_of_space_leaves_no_file(tmp_path, reads, name):
     result = run("features", reads[0], "-o", tmp_path / name, preexec_fn=lambda: resource.setrlimit(*limit))
     assert (result.returncode, result.stderr) == (1, f"error: {tmp_path / name}: File too large\n")
     assert os.listdir(tmp_path) == []
+
+
+@posix_only
+def test_appending_through_dev_stdout_keeps_the_log(tmp_path):
+    (tmp_path / "log").write_text("old\n")
+    with open(tmp_path / "log", "a") as log:
+        subprocess.run([*COMMAND, "features", "-", "-o", "/dev/stdout"], input=b">a\nACGT\n", stdout=log, check=True)
+    assert (tmp_path / "log").read_text().startswith("old\nid,")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs /dev/full")
+@pytest.mark.parametrize("arguments", [["features", "-"], ["--version"]])
+def test_a_full_standard_output_is_one_line(arguments):
+    with open("/dev/full", "w") as full:
+        result = subprocess.run([*COMMAND, *arguments], input=b">a\nACGT\n", stdout=full, stderr=subprocess.PIPE)
+    assert (result.returncode, result.stderr.count(b"\n")) == (1, 1)
 
 
 def test_a_closed_pipe_ends_quietly(reads):

@@ -21,7 +21,7 @@ from sklearn_entropy import (
 )
 from sklearn_entropy.datasets import make_repeat_expansions
 from sklearn_entropy.encoding.alphabets import DNA
-from sklearn_entropy.encoding.encoder import encode, measure
+from sklearn_entropy.encoding.encoder import as_text, encode
 from sklearn_entropy.kernels.sampling import draw_offsets, row_streams
 from tests.support import entropy, random_text
 
@@ -36,7 +36,7 @@ def candidates(augmenter, sequence, n_draws):
     """The augmenter's own random offsets, then the paper's lines for the start and the penalty."""
     spare = len(sequence) - LENGTH
     max_offset = int(spare * augmenter.offset_ratio)
-    streams = row_streams(*encode(measure([sequence]), DNA), augmenter.seed_)
+    streams = row_streams(*encode(as_text([sequence]), DNA), augmenter.seed_)
     for offset in draw_offsets(streams, np.array([max_offset]), n_draws)[0]:
         assert abs(offset) <= max_offset
         start = min(max(spare // 2 + offset, 0), spare)
