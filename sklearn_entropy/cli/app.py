@@ -57,7 +57,7 @@ def features(
         str | None,
         Option(
             metavar="ADDRESS",
-            help="Let a Dask cluster, not --jobs, write one Parquet part a file into the new folder -o.",
+            help="Let a Dask cluster (not --jobs) write Parquet parts into the new folder -o.",
         ),
     ] = None,
     sequence_column: opt.Column = None,
