@@ -58,9 +58,9 @@ def streaming() -> None:
         with tempfile.TemporaryDirectory() as folder:
             runs = [
                 measure_process(*COMMAND, command, write(Path(folder, file), n), "-o", Path(folder, output))
-                for n in (size // 1000, size // 10, size)
+                for n in (size // 100, size // 10_000, size // 10, size)  # the first run may compile
             ]
-        (start_up, _), (tenth, _), (seconds, peak) = runs
+        _, (start_up, _), (tenth, _), (seconds, peak) = runs
         growth = {
             "against a tenth (goal 12)": seconds / tenth,
             "the same, start-up aside": (seconds - start_up) / (tenth - start_up),

@@ -9,9 +9,8 @@ from .._jit import index, inline, kernel
 
 
 @kernel
-def merge_levels(keys: NDArray, log_probabilities: NDArray, order: NDArray) -> tuple[NDArray, NDArray, NDArray]:
-    """Merge equal keys, visited in ascending ``order``. Return the keys, log masses and log CDF."""
-    keys, log_masses = keys[order], log_probabilities[order]
+def merge_levels(keys: NDArray, log_masses: NDArray, log_cdf: NDArray) -> int:
+    """Merge equal neighbours among sorted keys, in place, and fill the log CDF. Return how many remain."""
     n = 0
     for i in range(keys.size):
         if n and keys[i] == keys[n - 1]:
@@ -19,14 +18,13 @@ def merge_levels(keys: NDArray, log_probabilities: NDArray, order: NDArray) -> t
         else:
             keys[n], log_masses[n] = keys[i], log_masses[i]
             n += 1
-    log_cdf = np.empty(n)
     scale, total = -np.inf, 0.0
     for i in range(n):
         if log_masses[i] > scale + 30:
             scale, total = log_masses[i], total * math.exp(scale - log_masses[i])
         total += math.exp(log_masses[i] - scale)
         log_cdf[i] = scale + math.log(total)
-    return keys[:n], log_masses[:n], log_cdf
+    return n
 
 
 @inline

@@ -20,7 +20,11 @@ class Table:
     @classmethod
     def merge(cls, keys: NDArray, log_probabilities: NDArray, complete: bool = True) -> Self:
         """Sort outcomes and merge ties. A complete list is normalised, which removes shared rounding."""
-        keys, log_masses, log_cdf = merge_levels(keys, log_probabilities, np.argsort(keys))
+        order = np.argsort(keys)
+        # NumPy, unlike numba, puts large arrays on huge pages, which makes look-ups much faster.
+        keys, log_masses, log_cdf = keys[order], log_probabilities[order], np.empty(keys.size)
+        n = merge_levels(keys, log_masses, log_cdf)
+        keys, log_masses, log_cdf = keys[:n], log_masses[:n], log_cdf[:n]
         if complete:
             log_masses -= log_cdf[-1]
             log_cdf -= log_cdf[-1]
