@@ -14,12 +14,13 @@ from .letters import is_clean
 def _list_codes(letters: NDArray, k: int, n_letters: int, canonical: bool, out: NDArray) -> int:
     """Write the code of each clean k-mer, and return how many there are."""
     n = word = reverse = run = 0
-    if n_letters == 4 and not canonical and is_clean(letters, 4):
-        mask = (1 << 2 * k) - 1
-        for i in range(letters.size):
-            word = word << 2 | letters[i]
-            out[index(max(i - k + 1, 0))] = word & mask
-        return max(letters.size - k + 1, 0)
+    if k <= 8 and n_letters == 4 and not canonical and is_clean(letters, 4):
+        n = max(letters.size - k + 1, 0)
+        out[:n] = 0
+        for place in range(k):  # a pass for each letter vectorises, where a rolling code cannot
+            for i in range(n):
+                out[i] = out[i] << 2 | letters[index(i + place)]
+        return n
     oldest_weight = n_letters ** (k - 1)
     for i in range(letters.size):
         letter = signed(letters[i])

@@ -21,7 +21,7 @@ class Table:
     def merge(cls, keys: NDArray, log_probabilities: NDArray, complete: bool = True) -> Self:
         """Sort outcomes and merge ties. A complete list is normalised, which removes shared rounding."""
         order = np.argsort(keys)
-        # NumPy, unlike numba, puts large arrays on huge pages, which makes look-ups much faster.
+        # NumPy, unlike numba, puts large arrays on huge pages, which suits scattered look-ups.
         keys, log_masses, log_cdf = keys[order], log_probabilities[order], np.empty(keys.size)
         n = merge_levels(keys, log_masses, log_cdf)
         keys, log_masses, log_cdf = keys[:n], log_masses[:n], log_cdf[:n]
