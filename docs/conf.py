@@ -6,13 +6,13 @@ project = "sklearn-entropy"
 release = __version__
 copyright = "2027, the sklearn-entropy developers"
 extensions = ["myst_parser", "numpydoc", "sphinx.ext.autodoc", "sphinx.ext.autosummary", "sphinx_gallery.gen_gallery"]
-exclude_patterns = ["_build"]
+exclude_patterns = ["_build", "templates"]
 html_theme = "furo"
 html_title = project
 
 myst_heading_anchors = 3
 autodoc_typehints = "none"
-autodoc_default_options = {"members": True, "inherited-members": "BaseEstimator"}
+templates_path = ["templates"]
 numpydoc_show_class_members = False
 
 # Examples named plot_* need no download, and run in the build.
