@@ -36,6 +36,11 @@ def helper(function: Callable[..., Any], forceinline: bool = False) -> Callable[
     return numba.njit(function, error_model="numpy", **options)
 
 
+def splice(function: Callable[..., Any]) -> Callable[..., Any]:
+    """A large helper with one caller, pasted into it. Numba would otherwise optimise all that it calls once more."""
+    return numba.njit(function, inline="always")
+
+
 def inline(function: Callable[..., Any]) -> Callable[..., Any]:
     """A helper so small that passing its arrays would cost more than its work."""
     return helper(function, forceinline=True)

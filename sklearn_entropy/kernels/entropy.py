@@ -25,8 +25,8 @@ def term(count: float, q: float) -> float:
         return 0.0
     if q == 1:
         return count * math.log2(count)
-    if abs(q - 1) < NEAR_ONE:
-        return count * math.expm1((q - 1) * math.log(count)) / (q - 1)
+    if abs(q - 1) < NEAR_ONE:  # with math.log, the compiler would take the logarithm ahead of this test
+        return count * math.expm1((q - 1) * math.log2(count) / BITS_PER_NAT) / (q - 1)
     return math.pow(count, q)
 
 

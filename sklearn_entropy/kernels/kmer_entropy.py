@@ -87,17 +87,21 @@ def _fill_row(
     out: NDArray,
 ) -> None:
     values, largest = scratch[0], scratch[1]
-    for k in range(1, out.shape[1] + 1):
-        total = work.totals[k] >> (n_strands - 1)
-        reusable = total < unrepeated.shape[0] and not n_words.size and not has_repeats(k, work)
-        if reusable and unrepeated[index(total), 0] >= 0:
-            for j in range(qs.size):
-                out[j, k - 1] = unrepeated[index(total), j]
-            continue
+    totals, to_one_strand, last = work.totals, n_strands - 1, out.shape[1]
+    while last and _is_unrepeated(last, to_one_strand, unrepeated, work):
+        if np.isnan(unrepeated[index(totals[index(last)] >> to_one_strand), 0]):
+            break
+        last -= 1
+    for j in range(qs.size):
+        for k in range(last, out.shape[1]):
+            out[j, index(k)] = unrepeated[index(totals[index(k + 1)] >> to_one_strand), j]
+    for k in range(1, last + 1):
+        total = totals[k] >> to_one_strand
+        reusable = not n_words.size and _is_unrepeated(k, to_one_strand, unrepeated, work)
         n = read_spectrum(k, n_strands, work)
         if total == 0:
             for j in range(qs.size):
-                out[j, k - 1] = 0.0 if work.totals[1] else np.nan
+                out[j, k - 1] = 0.0 if totals[1] else np.nan
             continue
         spectrum_entropies(work.counts, work.weights, n, total, qs, renyi, terms, values)
         if n_words.size:
@@ -109,6 +113,12 @@ def _fill_row(
             out[j, k - 1] = values[j]
             if reusable:
                 unrepeated[total, j] = values[j]
+
+
+@inline
+def _is_unrepeated(k: int, to_one_strand: int, unrepeated: NDArray, work: Workspace) -> bool:
+    """Whether level k has no repeat, and so few k-mers that ``unrepeated`` has a row for it."""
+    return work.totals[index(k)] >> to_one_strand < unrepeated.shape[0] and not has_repeats(k, work)
 
 
 @inline

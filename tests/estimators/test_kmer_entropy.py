@@ -10,7 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from skbio.diversity import alpha
 
 from sklearn_entropy import RenyiKmerFeaturizer, ShannonKmerFeaturizer, TsallisKmerFeaturizer, read_sequences
-from sklearn_entropy.kernels.spectrum import LONG
+from sklearn_entropy.kernels.spectrum.counting import LONG
+from sklearn_entropy.kernels.spectrum.workspace import FEW
 from tests.support import AMINO_ACIDS, entropy, kmer_counts, random_text, reverse_complement
 
 CLASSES = {"tsallis": TsallisKmerFeaturizer, "renyi": RenyiKmerFeaturizer}
@@ -62,6 +63,14 @@ def test_partitioned_long_sequence_agrees_with_counter(letters, canonical):
         expected(sequence, ks, "renyi", [0, 2.3], letters, canonical),
         1e-11,
     )
+
+
+@pytest.mark.parametrize("length", [FEW - 1, FEW, 3 * FEW])
+@pytest.mark.parametrize("start", ["", "A" * FEW * 3, "CAGGA" * 5000, random_text(9000, "AT") * 2 + "N"], ids=len)
+def test_lengths_around_the_change_of_cell_width_agree_with_counter(start, length):
+    sequence, ks = (start + random_text(length))[:length], [1, 7, 8, 9, 10, 12, 17, 40]
+    values = RenyiKmerFeaturizer([0, 2.3], 40).fit_transform([sequence]).reshape(2, 40)
+    assert_allclose(values[:, np.array(ks) - 1].ravel(), expected(sequence, ks, "renyi", [0, 2.3]), 1e-11)
 
 
 @pytest.mark.parametrize("q", [0.3, 1, 2.3, 7])
