@@ -23,9 +23,11 @@ ABLATIONS = {
         f"features__cross_entropy__{name}": value
         for name, value in [("codon_order", None), ("reduced_order", None), ("max_gap", 0)]
     },
+    "nearest neighbours": {"features__neighbours": "drop"},
     "k-mer entropies and length": {"features__entropy": "drop", "features__length": "drop"},
     "composition": {"features__composition": "drop"},
     "mutual information or residue properties": {"features__pairs": "drop", "features__residues": "drop"},
+    "open frames and stems, or residue layout": {"features__layout": "drop"},
     "the SVM": {"learner__svm": "drop"},
     "the trees": {"learner__trees": "drop"},
 }

@@ -23,8 +23,10 @@ from .labels import SequenceClassifier, encode_labels, fit_with
 from .learners import Blend, SoftSVC
 from .length import LengthFeaturizer
 from .mutual_information import MutualInformationFeaturizer
+from .neighbours import NeighbourFeaturizer
+from .nucleotides import NucleotideLayout
 from .parameters import integer, one_of
-from .residues import ResidueComposition
+from .residues import ResidueComposition, ResidueLayout
 
 TREE_ROWS = 4000  # a tree's sample on larger data
 BALANCE = {None: 0.3, "balanced": 0.6}
@@ -34,10 +36,11 @@ BALANCE = {None: 0.3, "balanced": 0.6}
 class EntropyClassifier(SequenceClassifier):
     """A classifier for DNA, RNA or protein sequences that needs no tuning.
 
-    Its features are cross-fitted class cross-entropies, k-mer entropies, length and composition, with
-    mutual information for nucleotides and residue properties for proteins. Extra trees and a kernel SVM
-    learn from them, and their probabilities are averaged. These rank well, but are not calibrated.
-    A sequence with no usable letter gets the class shares of the training data.
+    Its features are class cross-entropies and likeness to each class's nearest members, both cross-fitted,
+    with k-mer entropies, length and composition. Nucleotides add mutual information, open frames and stems,
+    and proteins add residue properties. Extra trees and a kernel SVM learn from them, and their
+    probabilities are averaged. These rank well, but are not calibrated. A sequence with no usable letter
+    gets the class shares of the training data.
 
     Parameters
     ----------
@@ -125,16 +128,18 @@ class EntropyClassifier(SequenceClassifier):
         dna = self.alphabet_ == "dna"
         shared: dict[str, Any] = {"alphabet": self.alphabet_, "n_jobs": self.n_jobs}
         composition = KmerVectorizer(1, 3 if dna else 1, sparse=False, **shared)
+        supervised = {
+            "cross_entropy": CrossEntropyFeaturizer(center=True, random_state=seed, **shared),
+            "neighbours": NeighbourFeaturizer(random_state=seed, **shared),
+        }
         parts = [
-            (
-                "cross_entropy",
-                CrossEntropyFeaturizer(center=True, random_state=seed, **shared) if cross_fit else "drop",
-            ),
+            *((name, featurizer if cross_fit else "drop") for name, featurizer in supervised.items()),
             ("entropy", RenyiKmerFeaturizer(k_max=12 if dna else 4, **shared)),
             ("length", LengthFeaturizer(**shared)),
             # The square root gives rare and common k-mers about the same noise.
             ("composition", make_pipeline(composition, FunctionTransformer(np.sqrt, feature_names_out="one-to-one"))),
             ("pairs", MutualInformationFeaturizer(**shared)) if dna else ("residues", ResidueComposition(**shared)),
+            ("layout", (NucleotideLayout if dna else ResidueLayout)(**shared)),
         ]
         return FeatureUnion(parts).set_output(transform="default")
 

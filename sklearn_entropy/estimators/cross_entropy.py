@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.utils import Tags, check_random_state
+from sklearn.utils import check_random_state
 
 from ..encoding.alphabets import RESIDUE_GROUPS, Alphabet
 from ..encoding.containers import as_strings
@@ -23,9 +23,8 @@ from ..kernels.markov import (
     count_cells,
     make_counts,
 )
-from .base import SequenceFeaturizer
 from .docstrings import shared_parameters
-from .labels import encode_labels
+from .labels import SupervisedFeaturizer, encode_labels
 from .parameters import integer, one_of, real
 
 AUTOMATIC = {
@@ -45,7 +44,7 @@ class Family(NamedTuple):
 
 
 @shared_parameters
-class CrossEntropyFeaturizer(SequenceFeaturizer):
+class CrossEntropyFeaturizer(SupervisedFeaturizer):
     """The bits per letter that each sequence costs under smoothed Markov models of each class.
 
     This is supervised. As with scikit-learn's ``TargetEncoder``, ``fit_transform`` cross-fits, and so
@@ -101,7 +100,7 @@ class CrossEntropyFeaturizer(SequenceFeaturizer):
     """
 
     _parameter_constraints = {
-        **SequenceFeaturizer._parameter_constraints,
+        **SupervisedFeaturizer._parameter_constraints,
         **dict.fromkeys(AUTOMATIC["dna"], ORDER),
         "n_positions": [integer(1)],
         "max_gap": [integer(0, 100)],
@@ -110,7 +109,6 @@ class CrossEntropyFeaturizer(SequenceFeaturizer):
         "cv": [integer(2)],
         "random_state": ["random_state"],
     }
-    __metadata_request__fit = {"groups": True}
 
     def __init__(
         self,
@@ -155,11 +153,6 @@ class CrossEntropyFeaturizer(SequenceFeaturizer):
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "counts_")
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.target_tags.required = True
-        return tags
 
     def _fit(self, rows: list[str], y: Any) -> tuple[Batch, NDArray[np.intp]]:
         self._fit_rows(rows)

@@ -7,11 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn import config_context
 from sklearn.base import ClassifierMixin
-from sklearn.utils import check_consistent_length, column_or_1d
+from sklearn.utils import Tags, check_consistent_length, check_random_state, column_or_1d
 from sklearn.utils.metadata_routing import get_routing_for_object
 from sklearn.utils.multiclass import check_classification_targets
 
-from .base import SequenceEstimator
+from .base import SequenceEstimator, SequenceFeaturizer
 
 
 def encode_labels(rows: list[str], y: Any) -> tuple[NDArray, NDArray[np.intp]]:
@@ -34,6 +34,13 @@ def encode_labels(rows: list[str], y: Any) -> tuple[NDArray, NDArray[np.intp]]:
     return classes, numbers
 
 
+def sample_classes(y: NDArray, share: float, least: int, random_state: Any) -> list[NDArray[np.intp]]:
+    """The rows of a random share of each class, but at least ``least`` where it has them."""
+    rng = check_random_state(random_state)
+    by_class = [rng.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
+    return [rows[: max(round(share * rows.size), least)] for rows in by_class]
+
+
 def fit_with(estimator: Any, X: Any, y: Any, method: str = "fit", **offered: Any) -> Any:
     """Fit, and pass on whichever of ``offered`` the estimator or any step inside it asks for."""
     with config_context(enable_metadata_routing=True):
@@ -41,6 +48,17 @@ def fit_with(estimator: Any, X: Any, y: Any, method: str = "fit", **offered: Any
         if wanted:
             return getattr(estimator, method)(X, y, **{name: offered[name] for name in wanted})
     return getattr(estimator, method)(X, y)
+
+
+class SupervisedFeaturizer(SequenceFeaturizer):
+    """Base of the transformers that learn from labels. Their ``fit_transform`` keeps ``groups`` apart."""
+
+    __metadata_request__fit = {"groups": True}
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
 
 
 class SequenceClassifier(ClassifierMixin, SequenceEstimator):

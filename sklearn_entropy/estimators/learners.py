@@ -10,7 +10,9 @@ from sklearn.ensemble import VotingClassifier
 from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.preprocessing import normalize
 from sklearn.svm import SVC
-from sklearn.utils import check_random_state, gen_batches
+from sklearn.utils import gen_batches
+
+from .labels import sample_classes
 
 SVM_ROWS = 6000  # a kernel machine's time grows with the square of this
 LEAST_CLASS_WEIGHT = 10  # rows
@@ -42,9 +44,8 @@ class SoftSVC(ClassifierMixin, BaseEstimator):
         self.random_state = random_state
 
     def fit(self, X: Any, y: NDArray) -> Self:
-        rng, share = check_random_state(self.random_state), min(SVM_ROWS / len(y), 1)
-        by_class = [rng.permutation(np.flatnonzero(y == label)) for label in np.unique(y)]
-        rows = np.sort(np.concatenate([each[: max(round(share * each.size), 50)] for each in by_class]))
+        by_class = sample_classes(y, SVM_ROWS / len(y), 50, self.random_state)
+        rows = np.sort(np.concatenate(by_class))
         # Unweighted, a handful of rows could never bend the boundary.
         weights = {y[each[0]]: max(LEAST_CLASS_WEIGHT / each.size, 1) for each in by_class}
         X, y = np.asarray(X)[rows], y[rows]

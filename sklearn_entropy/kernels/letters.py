@@ -27,10 +27,14 @@ def has_letters(codes: NDArray, offsets: NDArray, n_letters: int) -> NDArray:
     return found
 
 
+def letter_counts(codes: NDArray, offsets: NDArray, n_letters: int) -> NDArray[np.int64]:
+    return range_letter_counts(codes, offsets[:-1], offsets[1:], n_letters)
+
+
 @kernel
-def letter_counts(codes: NDArray, offsets: NDArray, n_letters: int) -> NDArray:
-    counts = np.zeros((offsets.size - 1, n_letters + 1), np.int64)
-    for row in range(offsets.size - 1):
-        for i in range(offsets[row], offsets[row + 1]):
+def range_letter_counts(codes: NDArray, starts: NDArray, ends: NDArray, n_letters: int) -> NDArray:
+    counts = np.zeros((starts.size, n_letters + 1), np.int64)
+    for row in range(starts.size):
+        for i in range(starts[row], ends[row]):
             counts[row, index(min(codes[index(i)], n_letters))] += 1
     return counts[:, :n_letters].copy()
