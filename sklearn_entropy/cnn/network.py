@@ -5,6 +5,7 @@ Max pooling keeps one position for each channel, so gradients are needed at thos
 """
 
 import math
+from functools import cache
 
 import torch
 from torch import Tensor, nn
@@ -39,32 +40,38 @@ class SequenceCNN(nn.Module):
 
     def forward(self, tokens: Tensor) -> Tensor:
         outside, size = self.n_letters + 1, self.n_letters + 2
-        first_layer = self._word_table()
-        words = (tokens[:, :-2] * size + tokens[:, 1:-1]) * size + tokens[:, 2:]
+        conv1, conv2 = self.conv1, self.conv2
+        taps = torch.bmm(self.embedding.weight.expand(CHANNELS, -1, -1), conv1.weight)
+        first_weights = torch.cat([taps.flatten(1), conv1.bias[:, None]], dim=1).t()
+        second_weights = conv2.weight.transpose(1, 2).reshape(CHANNELS, 1, -1)
         with torch.no_grad():
-            best = self._best_positions(words, first_layer)
-            seen = words.gather(1, (best[..., None] + torch.arange(3, device=best.device)).flatten(1))
-        windows = first_layer.index_select(0, seen.flatten()).view(-1, CHANNELS, 3 * CHANNELS)
-        pooled = ((windows * self.conv2.weight.transpose(1, 2).flatten(1)).sum(2) + self.conv2.bias).relu()
-        kept = (tokens[:, MARGIN, None] != outside).to(pooled.dtype)  # an empty sequence has no position
-        if self.training and self.dropout:
-            draws = torch.rand(pooled.shape, generator=self.generator).to(pooled.device)
-            kept = kept * (draws >= self.dropout) / (1 - self.dropout)
+            inputs = _word_inputs(self.n_letters, taps.dtype, taps.device)
+            words = tokens[:, 2:].add(tokens[:, 1:-1], alpha=size).add_(tokens[:, :-2], alpha=size**2).unfold(1, 3, 1)
+            best = self._best_positions(words, inputs.mm(first_weights).relu_())
+            seen = inputs.index_select(0, words.gather(1, best.expand(-1, -1, 3)).transpose(0, 1).flatten())
+            kept = tokens[:, MARGIN, None] != outside  # an empty sequence has no position
+            if self.training and self.dropout:
+                draws = torch.rand(len(tokens), CHANNELS, generator=self.generator).to(taps.device)
+                kept = (kept & (draws >= self.dropout)) / (1 - self.dropout)
+        windows = seen.mm(first_weights).relu_().view(CHANNELS, len(tokens), -1)
+        pooled = ((windows * second_weights).sum(2).t() + conv2.bias).relu_()
         return self.output(pooled * kept)
 
-    def _word_table(self) -> Tensor:
-        """The first layer's activations for every 3-letter word. They are 0 outside the sequence."""
-        taps = self.embedding.weight[:-1] @ self.conv1.weight.permute(2, 1, 0)
-        left, middle, right = functional.pad(taps, (0, 0, 0, 2))
-        table = (left[:, None, None] + (middle[:-1] + self.conv1.bias)[:, None] + right).relu()
-        return functional.pad(table, (0, 0, 0, 0, 0, 1)).view(-1, CHANNELS)
-
     def _best_positions(self, words: Tensor, first_layer: Tensor) -> Tensor:
-        """Where each channel of the second convolution peaks, in each row."""
+        """Where each channel of the second convolution peaks, given the three words at each position of each row."""
         size = self.n_letters + 2
-        taps = first_layer @ self.conv2.weight.permute(2, 1, 0)
-        taps[1].view(size, size, size, CHANNELS)[:, -1] = -1e30  # a position outside never wins
-        bags = words.unfold(1, 3, 1) + torch.arange(3, device=words.device) * size**3
+        taps = first_layer.mm(self.conv2.weight.permute(1, 2, 0).flatten(1))
+        taps.view(size, size, size, 3, CHANNELS)[:, -1, :, 1] = -1e30  # a position outside never wins
+        bags = torch.arange(3, dtype=words.dtype, device=words.device).add(words, alpha=3)
         sums = functional.embedding_bag(bags.reshape(-1, 3), taps.view(-1, CHANNELS), mode="sum")
         image = sums.view(len(words), 1, -1, CHANNELS).permute(0, 3, 1, 2)  # channels last pools fastest
-        return functional.max_pool2d(image, (1, image.shape[3]), return_indices=True)[1].flatten(1)
+        return functional.max_pool2d(image, (1, image.shape[3]), return_indices=True)[1].flatten(2)
+
+
+@cache
+def _word_inputs(n_letters: int, dtype: torch.dtype, device: torch.device) -> Tensor:
+    """For every 3-letter word, which letter stands at which tap, and 1 for the bias. All are 0 outside the sequence."""
+    words = torch.cartesian_prod(*[torch.arange(n_letters + 2)] * 3)
+    letters = torch.arange(n_letters + 1)[:, None]
+    at_tap = (words[:, None] == letters) & (letters < n_letters)
+    return (functional.pad(at_tap.flatten(1), (0, 1), value=True) & (words[:, 1:2] <= n_letters)).to(device, dtype)
