@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import index, inline, kernel, lean_kernel, signed
+from .bits import count_ones, eight_bytes
 from .entropy import entropy_of_sum, term
 from .letters import is_clean
 
@@ -21,14 +22,20 @@ def tuple_code(codes: NDArray, start: int, n: int, n_letters: int) -> int:
 
 
 @inline
-def _count_bases(codes: NDArray, start: int, end: int, counts: NDArray) -> None:
-    """Four 16-bit counters share one word, so that the loop vectorises. The bases must be clean."""
-    for first in range(start, end, 0xFFFF):
-        packed = 0
-        for i in range(first, min(first + 0xFFFF, end)):
-            packed += 1 << (signed(codes[index(i)]) << 4)
-        for base in range(4):
-            counts[base] += (packed >> 16 * base) & 0xFFFF
+def _count_bits(word: int) -> tuple[int, int, int]:
+    """How many of eight bases have the low bit, the high bit, and both."""
+    ones = 0x0101010101010101
+    return count_ones(word & ones), count_ones(word & ones << 1), count_ones(word & word >> 1 & ones)
+
+
+@inline
+def _count_bases(codes: NDArray, start: int, m: int) -> tuple[int, int, int, int]:
+    """The counts of ``m`` clean bases, at least 8. C has the low bit, G the high one, and T both."""
+    low, high, both = _count_bits(eight_bytes(codes, start + m - 8) >> 8 * (-m & 7))
+    for word in range((m - 1) >> 3):
+        more = _count_bits(eight_bytes(codes, start + 8 * word))
+        low, high, both = low + more[0], high + more[1], both + more[2]
+    return m - low - high + both, low - both, high - both, both
 
 
 @inline
@@ -47,8 +54,8 @@ def _count_tuples(codes: NDArray, start: int, end: int, most: int, n: int, n_let
 @inline
 def _count_clean(codes: NDArray, start: int, m: int, n: int, n_letters: int, counts: NDArray) -> None:
     """The same for ``m`` tuples known to be clean, with the usual tuple sizes unrolled."""
-    if counts.size == 4 and n == 1:
-        _count_bases(codes, start, start + m, counts)
+    if counts.size == 4 and m >= 8:
+        counts[0], counts[1], counts[2], counts[3] = _count_bases(codes, start, m)
     elif n == 2:
         for i in range(m):
             counts[index(codes[index(start + 2 * i)] * n_letters + codes[index(start + 2 * i + 1)])] += 1
@@ -75,18 +82,6 @@ def _take_key(
             code = max(tuple_code(codes, start, n, n_letters), 0)
             key -= terms[counts[index(code)]]
             counts[index(code)], start = 0, start + n
-    return key
-
-
-@inline
-def _key_of_bases(codes: NDArray, start: int, m: int, terms: NDArray) -> int:
-    """A short clean block of single bases needs no table of counts."""
-    packed = 0
-    for i in range(m):
-        packed += 1 << (signed(codes[index(start + i)]) << 4)
-    key = terms[index(m)]
-    for shift in range(0, 64, 16):
-        key -= terms[index((packed >> shift) & 0xFFFF)]
     return key
 
 
@@ -119,13 +114,16 @@ def _block_keys(
     n_tuples: NDArray,
 ) -> None:
     m, written = T // n, 0
+    # One test of all the codes is cheapest, unless the ranges cover few of them.
+    whole, batch_clean = terms[m], codes.size <= 16 * T * keys.size and is_clean(codes, n_letters)
     for row in range(starts.size):
         start, end = starts[row], ends[row]
-        all_clean = is_clean(codes[start:end], n_letters)
+        all_clean = batch_clean or is_clean(codes[start:end], n_letters)
         while start + T <= end:
             if all_clean or is_clean(codes[start : start + m * n], n_letters):
-                if counts.size == 4:
-                    keys[index(written)] = _key_of_bases(codes, start, m, terms)
+                if counts.size == 4 and m >= 8:
+                    a, c, g, t = _count_bases(codes, start, m)
+                    keys[index(written)] = whole - terms[index(a)] - terms[index(c)] - terms[index(g)] - terms[index(t)]
                 else:
                     _count_clean(codes, start, m, n, n_letters, counts)
                     keys[index(written)] = _take_key(codes, start, start + T, m, n, n_letters, terms, counts)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._jit import index, inline, kernel, signed
+from .bits import count_ones
 from .letters import is_clean
 
 
@@ -54,7 +55,7 @@ def make_directory(vocabulary: NDArray[np.int64], n_possible: int) -> tuple[NDAr
 
 @inline
 def _lowest_bit(bits: int) -> int:
-    return (np.float64(bits & -bits).view(np.int64) >> 52 & 0x7FF) - 1023  # type: ignore[return-value]
+    return count_ones(~bits & bits - 1)
 
 
 @kernel

@@ -127,3 +127,9 @@ def test_lists_give_one_column_for_each_setting():
 def test_fit_refuses_past_the_limits(T, n, message):
     with pytest.raises(ValueError, match=message):
         EntropyRankTransformer(T, n).fit(["ACGT"])
+
+
+@pytest.mark.parametrize("T", [*range(2, 34), 255, 256, 257, 2049])
+def test_blocks_count_every_base_wherever_a_machine_word_ends(T):
+    rows = [random_text(T, seed=seed) for seed in range(5)] + ["T" * (T - 1) + "C"]
+    assert_allclose(feature(rows, T, output="entropy"), [block_entropies(row, T, 1)[0] for row in rows], atol=1e-9)
