@@ -60,8 +60,12 @@ def choose_alphabet(rows: list[str], alphabet: str) -> Alphabet:
 
 def settle_alphabet(rows: list[str], alphabet: str, refuse_ambiguous: bool = False) -> Alphabet:
     """Choose the alphabet, and check every row against it."""
+    texts = split(rows)
+    raws = (_as_bytes(text.rows) for text in texts)
+    if alphabet in ("auto", "dna") and all(_encode_plain_bases(raw, np.empty_like(raw)) for raw in raws):
+        return DNA  # the usual case needs one pass, not two
     settled = choose_alphabet(rows, alphabet)
-    for text in split(rows):
+    for text in texts:
         encode(text, settled, refuse_ambiguous)
     return settled
 
