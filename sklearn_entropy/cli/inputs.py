@@ -14,6 +14,10 @@ from ..io.records import BATCH_LETTERS, Records
 from ..io.tables import TableOptions
 
 
+class OneClassError(ValueError):
+    """There is nothing to tell apart."""
+
+
 class Inputs(NamedTuple):
     sources: list[Source]
     options: TableOptions
@@ -47,7 +51,7 @@ def labelled_records(inputs: Inputs) -> list[Records]:
         if None in records.labels:
             raise ValueError(f"{records.path}: record {records.ids[records.labels.index(None)]} has no label.")
     if len(labels := {label for records in batches for label in records.labels}) < 2:
-        raise ValueError(
+        raise OneClassError(
             f"All training records are of one class, {labels.pop()!r}. Give one file for each class, or a label column."
         )
     return batches

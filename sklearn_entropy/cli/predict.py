@@ -11,7 +11,7 @@ from ..estimators.classifier import EntropyClassifier
 from ..io.records import BATCH_LETTERS, Records
 from ..io.writing import TABLE_FORMATS, make_table, output_format, table_writer
 from ..kernels.letters import has_letters
-from .inputs import Inputs, columns, labelled_records, naming_records
+from .inputs import Inputs, OneClassError, columns, labelled_records, naming_records
 from .streaming import in_order
 
 
@@ -21,7 +21,7 @@ def write_predictions(
     with table_writer(output, output_format(output, table_format, TABLE_FORMATS, "csv")) as write:
         try:
             batches = labelled_records(train)
-        except ValueError as error:
+        except OneClassError as error:
             raise ValueError(f"{error} ({query.sources[-1].path} was taken as the query.)") from error
         with naming_records(*batches):
             classifier.set_params(n_jobs=jobs).fit(*columns(batches))
