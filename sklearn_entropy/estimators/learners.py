@@ -1,6 +1,6 @@
 """The learners inside EntropyClassifier."""
 
-from itertools import combinations
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +17,7 @@ from .labels import sample_classes
 SVM_ROWS = 6000  # a kernel machine's time grows with the square of this
 LEAST_CLASS_WEIGHT = 10  # rows
 MARGIN_TO_LOGIT = 2.5
+MARGINS_AT_ONCE = 1 << 20
 
 
 class Blend(VotingClassifier):
@@ -52,22 +53,26 @@ class SoftSVC(ClassifierMixin, BaseEstimator):
         self.gamma_ = 1 / (X.shape[1] * (X.var() or 1))
         svm = SVC(C=2, gamma=self.gamma_, class_weight=weights, random_state=0).fit(X, y)
         # libsvm predicts one row at a time. As a matrix product, the same margins take a tenth as long.
-        owner, pairs = np.searchsorted(svm.classes_, y[svm.support_]), combinations(range(svm.classes_.size), 2)
-        sign = -1 if svm.classes_.size == 2 else 1  # scikit-learn reverses it for two classes
-        columns = [svm.dual_coef_[b - 1] * (owner == a) + svm.dual_coef_[a] * (owner == b) for a, b in pairs]
-        self.coef_, self.intercept_ = sign * np.column_stack(columns), sign * svm.intercept_
+        n_classes, self.support_ends_ = svm.classes_.size, np.cumsum(svm.n_support_)
+        sign = MARGIN_TO_LOGIT * (-1 if n_classes == 2 else 1)  # scikit-learn reverses it for two classes
+        # libsvm's margins favour the lower class of each pair. These favour the vector's own class over each other.
+        sides = np.sign(np.arange(n_classes) - np.repeat(np.arange(n_classes), svm.n_support_)[:, None])
+        self.coef_, self.intercept_ = sign * sides.astype(float), np.zeros((n_classes, n_classes))
+        self.coef_[sides != 0] *= svm.dual_coef_.T.ravel()
+        self.intercept_[np.triu_indices(n_classes, 1)] = sign * svm.intercept_
         self.support_vectors_, self.classes_ = svm.support_vectors_, svm.classes_
         return self
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """A class is as likely as it is to win all its pairwise contests."""
-        kernels = (rbf_kernel(X[rows], self.support_vectors_, self.gamma_) for rows in gen_batches(len(X), 256))
-        margins = MARGIN_TO_LOGIT * (np.vstack([kernel @ self.coef_ for kernel in kernels]) + self.intercept_)
-        odds_against = np.ones((len(margins), self.classes_.size))
-        for margin, (first, second) in zip(margins.T, combinations(range(self.classes_.size), 2), strict=True):
-            odds_against[:, first] += np.exp(-margin)
-            odds_against[:, second] += np.exp(margin)
-        return normalize(1 / odds_against, "l1")
+        batches = gen_batches(len(X), int(np.clip(MARGINS_AT_ONCE // self.classes_.size**2, 1, 256)))
+        return normalize(1 / np.vstack([self._odds_against(X[rows]) for rows in batches]), "l1")
+
+    def _odds_against(self, X: NDArray) -> NDArray[np.float64]:
+        kernel = rbf_kernel(X, self.support_vectors_, self.gamma_)
+        by_class = [kernel[:, a:b] @ self.coef_[a:b] for a, b in pairwise([0, *self.support_ends_])]
+        support = np.stack(by_class, axis=1) + self.intercept_
+        return np.exp(support.transpose(0, 2, 1) - support).sum(axis=2)
 
     def predict(self, X: Any) -> NDArray:
         return self.classes_[self.predict_proba(X).argmax(axis=1)]

@@ -6,6 +6,7 @@ from numpy.typing import NDArray
 from ..encoding.alphabets import DNA
 from ..encoding.encoder import Batch
 from ..kernels.kmer_entropy import kmer_entropies
+from ..kernels.letters import letter_counts
 from ..kernels.structure import longest_open_frames
 from .base import SequenceFeaturizer
 
@@ -22,7 +23,9 @@ class NucleotideLayout(SequenceFeaturizer):
             for canonical in (False, True)
         )
         stems = (apart - merged)[:, 0, STEM_LENGTHS[0] - 1 :]
-        return np.column_stack([np.log(longest), longest / (batch.lengths + 3), np.log(longest / second), stems])
+        n_bases = letter_counts(*batch, DNA.size).sum(axis=1)
+        columns = np.column_stack([np.log(longest), longest / (n_bases + 3), np.log(longest / second), stems])
+        return np.where(n_bases[:, None], columns, np.nan)
 
     def _feature_names(self) -> list[str]:
         return ["log_open_frame", "open_frame_share", "open_frame_lead", *(f"stems_k{k}" for k in STEM_LENGTHS)]

@@ -53,7 +53,7 @@ def _count_tuples(codes: NDArray, start: int, end: int, most: int, n: int, n_let
 
 @inline
 def _count_clean(codes: NDArray, start: int, m: int, n: int, n_letters: int, counts: NDArray) -> None:
-    """The same for ``m`` tuples known to be clean, with the usual tuple sizes unrolled."""
+    """Fill empty ``counts`` from ``m`` tuples known to be clean, with the usual tuple sizes unrolled."""
     if counts.size == 4 and m >= 8:
         counts[0], counts[1], counts[2], counts[3] = _count_bases(codes, start, m)
     elif n == 2:

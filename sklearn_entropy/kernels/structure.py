@@ -10,7 +10,7 @@ A, G, T = 0, 2, 3
 
 @kernel
 def longest_open_frames(codes: NDArray, offsets: NDArray) -> NDArray:
-    """For each row and frame, the most letters between stop codons or ends."""
+    """For each row and frame, the most letters between stop codons or ends. Ambiguous codons do not count."""
     longest, opened = np.zeros((offsets.size - 1, 3), np.int64), np.empty(3, np.int64)
     for row in range(offsets.size - 1):
         bases = codes[offsets[row] : offsets[row + 1]]
@@ -19,6 +19,8 @@ def longest_open_frames(codes: NDArray, offsets: NDArray) -> NDArray:
             second, third = bases[index(i + 1)], bases[index(i + 2)]
             if (bases[i] == T) & (((second == A) & ((third == A) | (third == G))) | ((second == G) & (third == A))):
                 longest[row, i % 3], opened[i % 3] = max(longest[row, i % 3], i - opened[i % 3]), i + 3
+            elif max(bases[i], second, third) > T:
+                opened[i % 3] += 3
         for frame in range(3):
             longest[row, frame] = max(longest[row, frame], bases.size - opened[frame])
     return longest

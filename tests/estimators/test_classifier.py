@@ -4,7 +4,6 @@ import sklearn
 from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.base import clone
 from sklearn.metrics import recall_score
-from sklearn.metrics.pairwise import rbf_kernel
 from sklearn.model_selection import cross_val_score, train_test_split
 from sklearn.svm import SVC
 
@@ -99,10 +98,11 @@ def test_jobs_output_settings_pipeline_and_empty_records():
 def test_the_svm_margins_are_libsvms(n_classes):
     X, y = np.random.default_rng(0).normal(size=(300, 5)), np.arange(300) % n_classes
     svm = learners.SoftSVC(0).fit(X, y)
-    margins = rbf_kernel(X, svm.support_vectors_, svm.gamma_) @ svm.coef_ + svm.intercept_
-    reference = SVC(C=2, decision_function_shape="ovo").fit(X, y)
-    expected = reference.decision_function(X)
-    assert_allclose(margins, -expected[:, None] if n_classes == 2 else expected, atol=1e-9)
+    reference, odds = SVC(C=2, decision_function_shape="ovo").fit(X, y), np.ones((300, n_classes))
+    margins = learners.MARGIN_TO_LOGIT * reference.decision_function(X).reshape(300, -1) * (-1 if n_classes == 2 else 1)
+    for margin, pair in zip(margins.T, zip(*np.triu_indices(n_classes, 1), strict=True), strict=True):
+        odds[:, pair] += np.exp(np.outer(margin, [-1, 1]))
+    assert_allclose(svm.predict_proba(X), 1 / odds / (1 / odds).sum(axis=1, keepdims=True), atol=1e-9)
     assert np.mean(svm.predict(X) == reference.predict(X)) > 0.9
 
 

@@ -87,3 +87,25 @@ def test_residue_layout_agrees_with_direct_sums(peptide):
         "highest_helix_moment_hydropathy": np.abs(np.convolve(arms, np.ones(width), "valid")).max() / width,
     }
     assert {name: values[name] for name in expected} == pytest.approx(expected, abs=1e-9)
+
+
+def test_a_class_of_one_group_is_left_out_of_the_neighbours():
+    rows = [random_text(200, "ACG", seed) for seed in range(21)]
+    labels, featurizer = [0, 1] * 10 + [2], NeighbourFeaturizer()
+    for values in (featurizer.fit_transform(rows, labels), featurizer.transform(rows)):
+        assert not values[:, [2, 5]].any()
+        assert values[:, 0].any()
+        assert_allclose(values[:, 0], -values[:, 1], atol=1e-12)
+
+
+def test_one_long_sequence_does_not_crowd_out_the_references(monkeypatch):
+    monkeypatch.setattr(neighbours, "MOST_KMERS", 100_000)
+    rows = [random_text(100, seed=seed) for seed in range(99)] + [random_text(1000) * 1000]
+    assert NeighbourFeaturizer().fit(rows, [0, 1] * 50).reference_rows_.size == 100
+
+
+def test_a_run_of_n_is_no_open_frame():
+    stops, featurizer = "TAAC" * 51, NucleotideLayout(alphabet="dna")
+    plain, gapped = (named(featurizer, stops + gap + stops)["open_frame_share"] for gap in ("", "N" * 900))
+    assert gapped == pytest.approx(plain, abs=0.01)
+    assert np.isnan([*named(featurizer, "N" * 50).values()]).all()
