@@ -5,9 +5,11 @@ from numpy.typing import NDArray
 
 from .._jit import index, inline, lean_kernel
 from .entropy import fill_terms, spectrum_entropies
+from .letters import is_clean
 from .spectrum import Workspace, count_kmers, has_repeats, make_workspace, read_spectrum
 
 TABULATED_COUNTS = 2048
+N_BASES = 4
 
 
 def kmer_entropies(
@@ -70,7 +72,9 @@ def _fill(
 ) -> None:
     fill_terms(qs, terms)
     for row in range(out.shape[0]):
-        count_kmers(codes[offsets[row] : offsets[row + 1]], n_letters, out.shape[2], complement, work)
+        letters = codes[offsets[row] : offsets[row + 1]]
+        only_bases = n_letters > N_BASES and is_clean(letters, N_BASES)  # fewer letters make deeper direct tables
+        count_kmers(letters, N_BASES if only_bases else n_letters, out.shape[2], complement, work)
         _fill_row(2 if complement.size else 1, qs, renyi, n_words, terms, unrepeated, work, scratch, out[row])
 
 

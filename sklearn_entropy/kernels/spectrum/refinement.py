@@ -45,7 +45,10 @@ def count_keys(
         for twin in work.twins[:n_twins]:
             twin[1] = ~table[twin[1]] * n_letters + work.text[index(twin[0] - k)]
         k, table, top, size = k + 1, work.table, 0, n_groups * n_letters
-        hardly_split = 2 * n_groups < 3 * earlier_groups if earlier_groups else n > 32 * n_groups
+        if earlier_groups:
+            hardly_split = 2 * n_groups < 3 * earlier_groups
+        else:  # where most letters are rare, as kept ambiguity codes are, large groups alone are no sign of repeats
+            hardly_split = n > 32 * n_groups and 2 * n_groups < 1 << 2 * depth
         if not merged and n > 8 * n_groups and hardly_split:
             clear(table, size)
             n, n_twins = _merge_twins(positions[:n], k, k_max, n_letters, work)
